@@ -1,0 +1,133 @@
+# make [deps] [all | demo | test | lint | format | clean] [config=release|sanitize]
+
+config ?= release
+CFLAGS ?= -O2 -g
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+
+ifeq ($(config),release)
+  BUILD := build
+else ifeq ($(config),sanitize)
+  BUILD := build/sanitize
+  SANITIZE := -O1 -g1 -DGN_SANITIZE -fsanitize=address,undefined,float-cast-overflow \
+              -fno-sanitize-recover=all
+else
+  $(error config is release or sanitize)
+endif
+
+.PHONY: all deps demo test lint format clean
+
+# The goals run in the order given, each in a make of its own: `deps` must have finished before
+# pkg-config is asked anything, and the build is parallel without a -j.
+ifndef GNOMON_BUILDING
+.NOTPARALLEL:
+JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell getconf _NPROCESSORS_ONLN))
+all demo test lint format:
+	@$(MAKE) $(JOBS) GNOMON_BUILDING=1 $@
+deps:
+	@tools/deps.sh
+clean:
+	rm -rf build
+else
+
+# ---- Flags ----
+
+LIBRARIES := yaml-0.1 libisal
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wundef \
+            -Wfloat-conversion -Wno-missing-field-initializers -Wno-psabi $(if $(WERROR),-Werror)
+INCLUDES := -Iinclude -Isrc -D_DEFAULT_SOURCE -D_DARWIN_C_SOURCE \
+            $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) stb))
+# These come last, so that a caller's CFLAGS cannot change a pixel.
+EXACT := -std=c17 -fno-fast-math -ffp-contract=off -fno-math-errno
+VECTORIZE := -fno-tree-vectorize
+OPENMP := -fopenmp
+COMPILE = $(CC) $(INCLUDES) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(SANITIZE) $(OPENMP) $(EXACT) \
+          $(VECTORIZE) -MMD -MP
+LINK = $(CC) $(CFLAGS) $(SANITIZE) $(OPENMP) $(LDFLAGS)
+LDLIBS += $(shell pkg-config --libs $(LIBRARIES)) -lm
+
+# Each *.simd.c is compiled once for each of these. src/base/isa.h has the same list.
+MACHINE := $(shell $(CC) -dumpmachine)
+ISAS := scalar $(if $(filter x86_64%,$(MACHINE)),sse2 avx2 avx512) \
+        $(if $(filter aarch64% arm64%,$(MACHINE)),neon)
+FLAGS_scalar := -DLANES=1
+FLAGS_sse2 := -DLANES=4
+FLAGS_neon := -DLANES=4
+FLAGS_avx2 := -DLANES=8 -mavx2 -mbmi -mbmi2 -mpopcnt
+FLAGS_avx512 := -DLANES=16 -mavx512bw -mavx512dq -mavx512vl -mbmi -mbmi2 -mpopcnt
+isa_flags = -DISA=$1 $(FLAGS_$1) -fwrapv
+
+# ---- Sources ----
+
+SOURCES := $(wildcard src/*/*.c src/*/*/*.c)
+KERNELS := $(filter %.simd.c,$(SOURCES))
+CLI := $(filter src/cli/%,$(SOURCES))
+TESTS := $(wildcard tests/*_test.c)
+TEST_SUPPORT := $(wildcard tests/support/*.c)
+objects = $(1:%.c=$(BUILD)/obj/%.o)
+kernel_objects = $(foreach isa,$(ISAS),$(1:%.simd.c=$(BUILD)/obj/%.$(isa).o))
+LIBRARY_OBJECTS := $(call kernel_objects,$(KERNELS)) \
+                   $(call objects,$(filter-out $(KERNELS) $(CLI),$(SOURCES)))
+TEST_PROGRAMS := $(TESTS:%.c=$(BUILD)/%)
+
+# ---- Building ----
+
+all: $(BUILD)/gnomon
+
+define compile
+@mkdir -p $(@D)
+@echo "  cc $(@:$(BUILD)/obj/%=%)"
+@$(COMPILE) $1 -c $< -o $@
+endef
+
+$(BUILD)/obj/%.o: %.c Makefile
+	$(call compile)
+
+define kernel_rule
+$(BUILD)/obj/%.$1.o: %.simd.c Makefile
+	$$(call compile,$(call isa_flags,$1))
+endef
+$(foreach isa,$(ISAS),$(eval $(call kernel_rule,$(isa))))
+
+# stb's loops are over bytes, so the vectorizer cannot change their results.
+$(call objects,src/io/png_write.c src/io/png_read.c): VECTORIZE := -O3 -Wno-unused-function
+
+$(BUILD)/libgnomon.a: $(LIBRARY_OBJECTS)
+	@rm -f $@
+	@$(AR) qcs $@ $^
+
+$(BUILD)/gnomon: $(call objects,$(CLI)) $(BUILD)/libgnomon.a
+	@$(LINK) $^ $(LDLIBS) -o $@
+
+$(BUILD)/tests/%: $(call objects,tests/%.c $(TEST_SUPPORT)) $(BUILD)/libgnomon.a
+	@mkdir -p $(@D)
+	@$(LINK) $^ $(LDLIBS) $(shell pkg-config --libs cmocka) -o $@
+
+.SECONDARY:
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
+
+# ---- Running ----
+
+demo: $(BUILD)/gnomon
+	$(BUILD)/gnomon render scenes/sundial.yaml -o $(BUILD)/sundial.png
+	@echo "The picture is in $(BUILD)/sundial.png"
+
+test: $(BUILD)/gnomon $(TEST_PROGRAMS)
+	@status=0; for program in $(TEST_PROGRAMS); do \
+	    GNOMON=$(abspath $(BUILD)/gnomon) $$program || status=1; done; exit $$status
+
+# ---- Checking the source ----
+
+C_FILES := $(SOURCES) $(TESTS) $(TEST_SUPPORT)
+HEADERS := $(wildcard include/*/*.h src/*/*.h src/*/*/*.h tests/*/*.h)
+
+format:
+	clang-format -i $(C_FILES) $(HEADERS)
+
+lint: $(C_FILES:%=tidy/%)
+	clang-format --dry-run --Werror $(C_FILES) $(HEADERS)
+
+tidy/%:
+	@echo "  tidy $*"
+	@clang-tidy --quiet $* -- $(INCLUDES) $(WARNINGS) -std=c17 -fno-caret-diagnostics \
+	    $(if $(filter %.simd.c,$*),$(call isa_flags,$(lastword $(filter-out avx512,$(ISAS)))))
+endif

@@ -1,0 +1,159 @@
+/* gnomon: shadow maps on the CPU, sampled as a GPU samples them.
+ *
+ * A function that can fail takes a gn_error, which must not be NULL. On failure it fills the
+ * error and returns false or NULL. Nothing here prints or exits.
+ *
+ * Coordinates are right-handed with +Y up, angles are in degrees, and row 0 of an image is its
+ * top. */
+#ifndef GNOMON_GNOMON_H
+#define GNOMON_GNOMON_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define GN_VERSION "0.1.0"
+
+/* The library's GN_VERSION. */
+const char *gn_version(void);
+
+/* ---- Errors ---- */
+
+/* The values are the command's exit codes. */
+typedef enum gn_status {
+    GN_OK = 0,
+    GN_CHECK_FAILED = 1,
+    GN_BAD_INPUT = 2,
+    GN_ENVIRONMENT = 3 /* no memory, an output that cannot be written, a missing optional part */
+} gn_status;
+
+typedef struct gn_error {
+    gn_status status;
+    char message[1024]; /* one line: where, what, and what would work */
+} gn_error;
+
+/* ---- Images ---- */
+
+typedef enum gn_pixel_type { GN_UINT8, GN_UINT16, GN_FLOAT } gn_pixel_type;
+
+/* Rows follow each other with no padding. The channels are grey, grey and alpha, RGB, or RGBA. */
+typedef struct gn_image {
+    int width, height, channels;
+    gn_pixel_type type;
+    void *pixels;
+} gn_image;
+
+/* Reads a PNG or a PFM, whatever the file's name. Release it with gn_image_free. */
+bool gn_image_read(const char *path, gn_image *image, gn_error *error);
+
+/* Writes a GN_UINT8 image as PNG or a GN_FLOAT image as PFM, leaving out alpha that is opaque
+ * everywhere. The file is replaced whole or not at all. `threads` is 0 for one a core. */
+bool gn_image_write(const char *path, const gn_image *image, int threads, gn_error *error);
+
+/* Frees pixels that gnomon allocated and zeroes the image. A zeroed image is fine. */
+void gn_image_free(gn_image *image);
+
+/* ---- Contexts ---- */
+
+/* Holds loaded meshes and the working memory of a frame. One thread uses it at a time. */
+typedef struct gn_context gn_context;
+
+/* None of these changes a pixel. */
+typedef struct gn_context_options {
+    int threads;     /* 0 for one a core */
+    const char *isa; /* scalar, sse2, avx2, avx512 or neon; NULL for the best that the CPU has */
+    bool shortcuts;  /* false does all the work that could be skipped, to check the skipping */
+} gn_context_options;
+
+gn_context_options gn_default_context_options(void);
+
+/* `options` may be NULL. */
+gn_context *gn_context_create(const gn_context_options *options, gn_error *error);
+
+/* Destroy the context's scenes first. NULL is fine. */
+void gn_context_destroy(gn_context *context);
+
+/* What the context chose. */
+const char *gn_context_isa(const gn_context *context);
+int gn_context_threads(const gn_context *context);
+
+/* ---- Scenes ---- */
+
+/* Objects, lights, a camera and their settings. Creating or changing a scene uses the context
+ * that made it, which loads each mesh once and keeps it. Any context may render any scene, and
+ * several may render one scene at once. */
+typedef struct gn_scene gn_scene;
+
+/* A scene with every default and no objects. */
+gn_scene *gn_scene_create(gn_context *context, gn_error *error);
+
+/* Loads a scene file (.yaml, .yml or .json), or stands a model (.obj) on the ground. */
+gn_scene *gn_scene_load(gn_context *context, const char *path, gn_error *error);
+
+/* Sets a dotted key to a one-line YAML value: ("lights.0.angle", "2"). Keys that start with
+ * "shadow" apply to every light. The index one past a list's end adds an item. Paths are
+ * relative to the working directory. On failure the scene is as it was. */
+bool gn_scene_set(gn_scene *scene, const char *key, const char *value, gn_error *error);
+
+/* NULL is fine. */
+void gn_scene_destroy(gn_scene *scene);
+
+/* One key of the scene file, for help pages and editors. */
+typedef struct gn_key {
+    char name[64];      /* "lights[].shadow.size" */
+    char values[256];   /* "an integer from 1 to 16384" */
+    const char *preset; /* the default; NULL where the help says what happens without the key */
+    const char *help;
+} gn_key;
+
+/* Describes key number `index`, counted from 0. False past the last one. */
+bool gn_describe_key(int index, gn_key *key);
+
+/* The name and the one-line description of filter number `index`. NULL past the last one. */
+const char *gn_filter_name(int index);
+const char *gn_filter_help(int index);
+
+/* ---- Rendering ---- */
+
+typedef enum gn_view {
+    GN_VIEW_COLOR,      /* RGBA: sRGB in 8 bits, or linear in floats */
+    GN_VIEW_VISIBILITY, /* grey: the first light's visibility */
+    GN_VIEW_DEPTH,      /* grey: distance along the camera's axis, 0 at near and 1 at far */
+    GN_VIEW_SHADOW_MAP  /* grey, at the map's size: the first light's stored depths */
+} gn_view;
+
+bool gn_view_from_name(const char *name, gn_view *view, gn_error *error);
+
+typedef struct gn_render_options {
+    gn_view view;
+    gn_pixel_type type; /* GN_UINT8 or GN_FLOAT */
+} gn_render_options;
+
+gn_render_options gn_default_render_options(void);
+
+/* Draws a whole frame. If image->pixels is NULL, the image is allocated: release it with
+ * gn_image_free. Otherwise it must have the frame's size, channels and type, and is overwritten.
+ * `options` may be NULL. */
+bool gn_render(gn_context *context, const gn_scene *scene, const gn_render_options *options,
+               gn_image *image, gn_error *error);
+
+/* ---- Sampling ---- */
+
+typedef struct gn_lookup {
+    float u, v, ref;
+} gn_lookup;
+
+/* Filters the caller's depth map, a grey image whose row 0 is v = 0, at `count` places. The
+ * filter, format, wrap, comparison and sampler are those of the scene's first light; no bias is
+ * applied. `results` receives `count` values from 0 to 1. */
+bool gn_sample(gn_context *context, const gn_scene *settings, const gn_image *map,
+               const gn_lookup *lookups, size_t count, float *results, gn_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

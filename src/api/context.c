@@ -1,0 +1,63 @@
+#include "api/handles.h"
+
+#include "base/isa.h"
+
+const char *gn_version(void)
+{
+    return GN_VERSION;
+}
+
+gn_context_options gn_default_context_options(void)
+{
+    return (gn_context_options){.shortcuts = true};
+}
+
+gn_context *gn_context_create(const gn_context_options *options, gn_error *error)
+{
+    gn_context_options defaults = gn_default_context_options();
+    gn_context *context = calloc(1, sizeof *context);
+    if ((context || fail_memory(error)) &&
+        renderer_init(&context->renderer, options ? options : &defaults, error))
+        return context;
+    free(context);
+    return NULL;
+}
+
+void gn_context_destroy(gn_context *context)
+{
+    if (!context)
+        return;
+    arena_free(&context->renderer.memory);
+    arena_free(&context->library.memory);
+    free(context);
+}
+
+const char *gn_context_isa(const gn_context *context)
+{
+    return isa_name(context->renderer.isa);
+}
+
+int gn_context_threads(const gn_context *context)
+{
+    return context->renderer.threads;
+}
+
+gn_render_options gn_default_render_options(void)
+{
+    return (gn_render_options){.view = GN_VIEW_COLOR, .type = GN_UINT8};
+}
+
+bool gn_render(gn_context *context, const gn_scene *scene, const gn_render_options *options,
+               gn_image *image, gn_error *error)
+{
+    gn_render_options defaults = gn_default_render_options();
+    return render_frame(&context->renderer, &scene->scene, options ? options : &defaults, image,
+                        error);
+}
+
+bool gn_sample(gn_context *context, const gn_scene *settings, const gn_image *map,
+               const gn_lookup *lookups, size_t count, float *results, gn_error *error)
+{
+    return sample_map(&context->renderer, &scene_light(&settings->scene, 0)->shadow, map, lookups,
+                      count, results, error);
+}

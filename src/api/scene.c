@@ -1,0 +1,108 @@
+#include "api/handles.h"
+
+#include "base/text.h"
+#include "io/yaml_file.h"
+#include "scene/assign.h"
+
+#include <string.h>
+#include <strings.h>
+
+static const Mesh *mesh_of(gn_scene *handle, const Object *object, gn_error *error)
+{
+    return library_mesh(&handle->context->library, object, handle->context->renderer.threads,
+                        error);
+}
+
+/* An object with neither a mesh nor a shape is left for validation to report. */
+static bool load_meshes(gn_scene *handle, int first, int end, gn_error *error)
+{
+    for (int i = first; i < end; i++) {
+        Object *object = scene_object(&handle->scene, i);
+        if (!object->path && object->shape == ABSENT)
+            continue;
+        object->mesh = mesh_of(handle, object, error);
+        if (!object->mesh) {
+            Trail list = {.key = "objects"}, item = {&list, NULL, i}, mesh = {&item, "mesh", 0};
+            return object->origin.file && blame(&mesh, object->origin, error);
+        }
+    }
+    return true;
+}
+
+gn_scene *gn_scene_create(gn_context *context, gn_error *error)
+{
+    gn_scene *handle = calloc(1, sizeof *handle);
+    if (!handle && !fail_memory(error))
+        return NULL;
+    handle->context = context;
+    Scene *scene = &handle->scene;
+    Binder binder = {&handle->memory, NULL, error};
+    if (bind_defaults(&binder, &scene_section, scene) && scene_ensure_light(&binder, scene)) {
+        scene->ground_mesh = mesh_of(handle, &(Object){.shape = SHAPE_PLANE}, error);
+        if (scene->ground_mesh)
+            return handle;
+    }
+    gn_scene_destroy(handle);
+    return NULL;
+}
+
+void gn_scene_destroy(gn_scene *scene)
+{
+    if (scene)
+        arena_free(&scene->memory);
+    free(scene);
+}
+
+static bool read_scene_file(gn_scene *handle, const char *path, gn_error *error)
+{
+    Arena scratch = {0};
+    Binder binder = {&handle->memory, path, error};
+    const Node *root = yaml_file_read(&scratch, path, error);
+    bool ok = root && bind_section(&binder, &scene_section, &handle->scene, root, NULL) &&
+              scene_ensure_light(&binder, &handle->scene);
+    arena_free(&scratch);
+    return ok;
+}
+
+static bool stand_model_on_ground(gn_scene *handle, const char *path, gn_error *error)
+{
+    Binder binder = {&handle->memory, NULL, error};
+    handle->scene.ground = true;
+    return scene_assign(&binder, &handle->scene, "objects.0.mesh", &(Node){.text = path});
+}
+
+gn_scene *gn_scene_load(gn_context *context, const char *path, gn_error *error)
+{
+    gn_scene *handle = gn_scene_create(context, error);
+    if (!handle)
+        return NULL;
+    path = arena_text(&handle->memory, path, strlen(path));
+    bool ok = path || fail_memory(error);
+    if (ok && (ends_with(path, ".yaml") || ends_with(path, ".yml") || ends_with(path, ".json")))
+        ok = read_scene_file(handle, path, error);
+    else if (ok)
+        ok = stand_model_on_ground(handle, path, error);
+    if (ok && load_meshes(handle, 0, handle->scene.objects.count, error))
+        return handle;
+    gn_scene_destroy(handle);
+    return NULL;
+}
+
+bool gn_scene_set(gn_scene *scene, const char *key, const char *value, gn_error *error)
+{
+    Arena scratch = {0};
+    Binder binder = {&scene->memory, NULL, error};
+    Scene *fields = &scene->scene, before = *fields;
+    Origin origin = {arena_print(&scene->memory, "%.100s=%.100s", key, value), 0};
+    const Node *node =
+        origin.file || fail_memory(error) ? node_parse(&scratch, value, origin, error) : NULL;
+    bool ok =
+        node && scene_assign(&binder, fields, key, node) && scene_ensure_light(&binder, fields);
+    /* A list that was changed has moved; one that only grew may not have. */
+    int unchanged = fields->objects.items == before.objects.items ? before.objects.count : 0;
+    ok = ok && load_meshes(scene, unchanged, fields->objects.count, error);
+    if (!ok)
+        *fields = before;
+    arena_free(&scratch);
+    return ok;
+}

@@ -1,0 +1,35 @@
+#include "base/maths.h"
+
+/* 1 - x²/(n(n+1))·(1 - x²/((n+2)(n+3))·(...)): the series of cos x for n = 1, of sin x / x for 2.
+ */
+static double taylor(double x, int n)
+{
+    double sum = 1;
+    for (int k = n + 18; k >= n; k -= 2)
+        sum = 1 - x * x / (k * (k + 1)) * sum;
+    return sum;
+}
+
+static double sine_after_quarters(double angle, int quarters)
+{
+    angle = fmod(angle, 360);
+    double nearest = floor(angle / 90 + 0.5), x = (angle - 90 * nearest) * (PI / 180);
+    int quadrant = ((int)nearest + quarters) & 3;
+    double value = quadrant & 1 ? taylor(x, 1) : x * taylor(x, 2);
+    return quadrant & 2 ? -value : value;
+}
+
+double sin_degrees(double angle)
+{
+    return sine_after_quarters(angle, 0);
+}
+
+double cos_degrees(double angle)
+{
+    return sine_after_quarters(angle, 1);
+}
+
+double tan_degrees(double angle)
+{
+    return sin_degrees(angle) / cos_degrees(angle);
+}

@@ -1,0 +1,22 @@
+/* Scalar maths. libm's sine differs between platforms, so what reaches a pixel uses these. */
+#pragma once
+
+#include <math.h>
+
+#define PI 3.14159265358979323846
+#define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
+
+/* For values without side effects. A NaN in `a` gives `b`. */
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+#define CLAMP(x, low, high) MIN(MAX(x, low), high)
+
+/* Exact at multiples of 90. */
+double sin_degrees(double angle);
+double cos_degrees(double angle);
+double tan_degrees(double angle);
+
+static inline int divide_up(int count, int unit)
+{
+    return (count + unit - 1) / unit;
+}

@@ -1,0 +1,108 @@
+#include "base/node.h"
+
+#include <string.h>
+#include <strings.h>
+
+enum { MAX_KEYS = 256 };
+
+Node *node_new(Arena *arena, NodeKind kind, Origin origin)
+{
+    Node *node = TAKE(arena, Node, 1);
+    if (node)
+        *node = (Node){.kind = kind, .origin = origin, .text = ""};
+    return node;
+}
+
+void node_append(Node *parent, Node *child)
+{
+    *(parent->last ? &parent->last->next : &parent->first) = child;
+    parent->last = child;
+    parent->count++;
+}
+
+const Node *node_find(const Node *map, const char *key)
+{
+    const Node *child = map->kind == NODE_MAP ? map->first : NULL;
+    while (child && strcasecmp(child->key, key) != 0)
+        child = child->next;
+    return child;
+}
+
+bool node_insert(Node *map, Node *child, gn_error *error)
+{
+    if (node_find(map, child->key))
+        return fail_at(error, child->origin, "duplicate key \"%s\"; give it once", child->key);
+    if (map->count == MAX_KEYS)
+        return fail_at(error, child->origin, "more than %d keys in one mapping", MAX_KEYS);
+    node_append(map, child);
+    return true;
+}
+
+typedef struct {
+    Arena *arena;
+    const char *at;
+    Origin origin;
+    gn_error *error;
+} Parser;
+
+static bool accept(Parser *parser, char c)
+{
+    parser->at += strspn(parser->at, " \t");
+    if (*parser->at != c)
+        return false;
+    parser->at += c != '\0';
+    return true;
+}
+
+static bool expect(Parser *parser, char c)
+{
+    return accept(parser, c) ||
+           fail_at(parser->error, parser->origin, "expected '%c' at \"%s\"", c, parser->at);
+}
+
+static bool parse_text(Parser *parser, const char *stops, const char **text)
+{
+    const char *quote = accept(parser, '"') ? "\"" : accept(parser, '\'') ? "'" : NULL;
+    const char *start = parser->at;
+    size_t length = strcspn(start, quote ? quote : stops);
+    parser->at += length;
+    while (!quote && length && start[length - 1] == ' ')
+        length--;
+    *text = arena_text(parser->arena, start, length);
+    return *text ? !quote || expect(parser, *quote) : fail_memory(parser->error);
+}
+
+static bool parse_value(Parser *parser, Node *node, int depth)
+{
+    if (depth > MAX_NESTING)
+        return fail_at(parser->error, parser->origin, "nested more than %d deep", MAX_NESTING);
+    node->kind = accept(parser, '[') ? NODE_LIST : accept(parser, '{') ? NODE_MAP : NODE_TEXT;
+    if (node->kind == NODE_TEXT)
+        return parse_text(parser, depth ? ",]}" : "", &node->text);
+
+    char close = node->kind == NODE_LIST ? ']' : '}';
+    while (!accept(parser, close)) {
+        Node *child = node_new(parser->arena, NODE_TEXT, parser->origin);
+        if (!child)
+            return fail_memory(parser->error);
+        if (node->kind == NODE_LIST)
+            node_append(node, child);
+        else if (!parse_text(parser, ":,}", &child->key) || !expect(parser, ':') ||
+                 !node_insert(node, child, parser->error))
+            return false;
+        if (!parse_value(parser, child, depth + 1))
+            return false;
+        if (!accept(parser, ','))
+            return expect(parser, close);
+    }
+    return true;
+}
+
+Node *node_parse(Arena *arena, const char *text, Origin origin, gn_error *error)
+{
+    Parser parser = {arena, text, origin, error};
+    Node *node = node_new(arena, NODE_TEXT, origin);
+    bool ok = (node || fail_memory(error)) && parse_value(&parser, node, 0) &&
+              (accept(&parser, '\0') || fail_at(error, origin, "unexpected \"%s\"", parser.at));
+    return ok ? node : NULL;
+}

@@ -1,0 +1,89 @@
+#include "base/text.h"
+#include "cli/command.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MAX_FLAGS = 40 };
+
+const Flag help_flag = {"--help", NULL, "Shows this help.", 'h'};
+
+/* Takes --name, --name=value, -n and -nvalue. `attached` is the value within the word, if any. */
+static const Flag *find_flag(const Command *command, const char *word, const char **attached,
+                             gn_error *error)
+{
+    const Flag *flags[MAX_FLAGS] = {&help_flag};
+    const char *names[MAX_FLAGS + 1] = {0};
+    for (int i = 0; command->flags[i]; i++)
+        flags[i + 1] = command->flags[i];
+    size_t length = word[1] == '-' ? strcspn(word, "=") : 2;
+    *attached = word[length] ? word + length + (word[length] == '=') : NULL;
+    for (int i = 0; flags[i]; i++) {
+        names[i] = flags[i]->name;
+        if (word[1] == flags[i]->letter ||
+            (strlen(names[i]) == length && strncmp(word, names[i], length) == 0))
+            return flags[i];
+    }
+    set_error(error, GN_BAD_INPUT, (Origin){0}, "%s has no option %s; %s", command->name, word,
+              suggest_name(names, word).text);
+    return NULL;
+}
+
+bool parse_arguments(const Command *command, char **words, Arguments *arguments, gn_error *error)
+{
+    *arguments = (Arguments){0};
+    for (bool only_operands = false; *words; words++) {
+        const char *word = *words, *value;
+        if (only_operands || word[0] != '-' || !word[1]) {
+            if (!PUSH(arguments->operands, word))
+                return fail_memory(error);
+            continue;
+        }
+        only_operands = strcmp(word, "--") == 0;
+        if (only_operands)
+            continue;
+        const Flag *flag = find_flag(command, word, &value, error);
+        if (!flag)
+            return false;
+        if (!flag->value && value)
+            return fail_with(error, GN_BAD_INPUT, "%s takes no value", flag->name);
+        value = value ? value : flag->value ? *++words : "";
+        if (!value)
+            return fail_with(error, GN_BAD_INPUT, "%s needs a value: %s", flag->name, flag->value);
+        if (!PUSH(arguments->flags, (GivenFlag){flag, value}))
+            return fail_memory(error);
+    }
+    int count = (int)arguments->operands.count;
+    return flag_value(arguments, &help_flag) ||
+           (count >= command->least_operands && count <= command->most_operands) ||
+           fail_with(error, GN_BAD_INPUT, "usage: gnomon %s %s [OPTIONS]; see `gnomon %s --help`",
+                     command->name, command->operands, command->name);
+}
+
+void free_arguments(Arguments *arguments)
+{
+    free(arguments->operands.items);
+    free(arguments->flags.items);
+}
+
+const char *flag_value(const Arguments *arguments, const Flag *flag)
+{
+    for (size_t i = arguments->flags.count; i-- > 0;)
+        if (arguments->flags.items[i].flag == flag)
+            return arguments->flags.items[i].value;
+    return NULL;
+}
+
+bool flag_int(const Arguments *arguments, const Flag *flag, int low, int high, int *number,
+              gn_error *error)
+{
+    const char *text = flag_value(arguments, flag);
+    double value;
+    if (!text)
+        return true;
+    if (!parse_number(text, &value) || value != floor(value) || value < low || value > high)
+        return fail_with(error, GN_BAD_INPUT, "%s: expected an integer from %d to %d, not \"%s\"",
+                         flag->name, low, high, text);
+    *number = (int)value;
+    return true;
+}

@@ -1,0 +1,53 @@
+/* What the commands share: their description, and their parsed arguments. */
+#pragma once
+
+#include "base/error.h"
+#include "base/list.h"
+
+typedef struct {
+    const char *name;  /* "--output" */
+    const char *value; /* "FILE", or NULL for a switch */
+    const char *help;
+    char letter; /* of its short form, or 0 */
+} Flag;
+
+typedef struct {
+    const Flag *flag;
+    const char *value;
+} GivenFlag;
+
+typedef struct {
+    LIST(const char *) operands;
+    LIST(GivenFlag) flags; /* in the order given */
+} Arguments;
+
+typedef struct {
+    const char *name, *operands, *summary;
+    int least_operands, most_operands;
+    const Flag *const *flags; /* ends with NULL */
+    const char *examples;
+    bool (*run)(const Arguments *arguments, gn_error *error);
+} Command;
+
+#define FLAGS(...) ((const Flag *const[]){__VA_ARGS__, NULL})
+
+extern const Flag help_flag;
+extern const Command *const commands[];
+extern const Command render_command, bench_command, sample_command, help_command;
+
+/* Release the arguments with free_arguments, on failure too. */
+bool parse_arguments(const Command *command, char **words, Arguments *arguments, gn_error *error);
+void free_arguments(Arguments *arguments);
+
+/* The flag's last value: "" for a switch, NULL if it was not given. */
+const char *flag_value(const Arguments *arguments, const Flag *flag);
+
+/* These leave the number as it is if the flag was not given. */
+bool flag_int(const Arguments *arguments, const Flag *flag, int low, int high, int *number,
+              gn_error *error);
+
+/* Fails with a suggestion. */
+const Command *find_command(const char *name, gn_error *error);
+
+void print_overview(void);
+void print_command_help(const Command *command);

@@ -1,0 +1,91 @@
+#include "cli/command.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const Flag markdown_flag = {"--markdown", NULL,
+                                   "Prints the scene's keys or the filters as a table.", 0};
+
+void print_overview(void)
+{
+    puts("gnomon renders shadow maps on the CPU, sampled as a GPU samples them.\n\n"
+         "Usage: gnomon COMMAND [OPTIONS]\n\nCommands:");
+    for (const Command *const *command = commands; *command; command++)
+        printf("  %-9s%s\n", (*command)->name, (*command)->summary);
+    printf("\nExamples:\n%s\n", render_command.examples);
+    puts("`gnomon COMMAND --help` lists a command's options; `gnomon --version` prints the "
+         "version.\n"
+         "Exit codes: 0 done, 1 a check failed, 2 bad usage or input, 3 the environment.");
+}
+
+static void print_flag(const Flag *flag)
+{
+    char spelling[64];
+    snprintf(spelling, sizeof spelling, "%s %s", flag->name, flag->value ? flag->value : "");
+    if (flag->letter)
+        printf("  -%c, %-22s%s\n", flag->letter, spelling, flag->help);
+    else
+        printf("      %-22s%s\n", spelling, flag->help);
+}
+
+void print_command_help(const Command *command)
+{
+    printf("%s\n\nUsage: gnomon %s %s [OPTIONS]\n\nOptions:\n", command->summary, command->name,
+           command->operands);
+    for (const Flag *const *flag = command->flags; *flag; flag++)
+        print_flag(*flag);
+    print_flag(&help_flag);
+    printf("\nExamples:\n%s", command->examples);
+}
+
+static void print_keys(bool markdown)
+{
+    puts(
+        markdown
+            ? "| key | values | default | meaning |\n|---|---|---|---|"
+            : "The keys of a scene file. With --set, write lights.0.angle for lights[].angle, and\n"
+              "shadow.size for lights[].shadow.size of every light.\n");
+    gn_key key;
+    for (int i = 0; gn_describe_key(i, &key); i++)
+        if (markdown)
+            printf(key.preset ? "| `%s` | %s | `%s` | %s |\n" : "| `%s` | %s | %s| %s |\n",
+                   key.name, key.values, key.preset ? key.preset : "", key.help);
+        else
+            printf("%s: %s%s%s\n    %s\n", key.name, key.values, key.preset ? "; default " : "",
+                   key.preset ? key.preset : "", key.help);
+}
+
+static void print_filters(bool markdown)
+{
+    fputs(markdown ? "| filter | what it is |\n|---|---|\n" : "", stdout);
+    for (int i = 0; gn_filter_name(i); i++)
+        printf(markdown ? "| `%s` | %s |\n" : "%-12s%s\n", gn_filter_name(i), gn_filter_help(i));
+}
+
+static bool run(const Arguments *arguments, gn_error *error)
+{
+    const char *topic = arguments->operands.count ? arguments->operands.items[0] : NULL;
+    bool markdown = flag_value(arguments, &markdown_flag);
+    if (!topic) {
+        print_overview();
+    } else if (strcmp(topic, "scene") == 0) {
+        print_keys(markdown);
+    } else if (strcmp(topic, "filters") == 0) {
+        print_filters(markdown);
+    } else {
+        const Command *command = find_command(topic, error);
+        if (!command)
+            return false;
+        print_command_help(command);
+    }
+    return true;
+}
+
+const Command help_command = {"help",
+                              "[COMMAND|scene|filters]",
+                              "Describes a command, the keys of a `scene` file, or the `filters`.",
+                              0,
+                              1,
+                              FLAGS(&markdown_flag),
+                              "  gnomon help scene\n",
+                              run};

@@ -1,0 +1,58 @@
+#include "base/maths.h"
+#include "base/text.h"
+#include "cli/command.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+
+const Command *const commands[] = {&render_command, &bench_command, &sample_command, &help_command,
+                                   NULL};
+
+const Command *find_command(const char *name, gn_error *error)
+{
+    const char *names[COUNT(commands)] = {0};
+    for (int i = 0; commands[i]; i++)
+        names[i] = commands[i]->name;
+    int found = find_name(names, name);
+    if (found < 0)
+        set_error(error, GN_BAD_INPUT, (Origin){0}, "no command \"%s\"; %s", name,
+                  suggest_name(names, name).text);
+    return found < 0 ? NULL : commands[found];
+}
+
+static bool run(char **words, gn_error *error)
+{
+    if (!words[0])
+        return fail_with(error, GN_BAD_INPUT,
+                         "usage: gnomon COMMAND [OPTIONS]; see `gnomon --help`");
+    if (strcmp(words[0], "--version") == 0) {
+        printf("gnomon %s\n", gn_version());
+        return true;
+    }
+    bool asks_help = strcmp(words[0], "--help") == 0 || strcmp(words[0], "-h") == 0;
+    const Command *command = asks_help ? &help_command : find_command(words[0], error);
+    Arguments arguments = {0};
+    bool ok = command && parse_arguments(command, words + 1, &arguments, error);
+    if (ok && flag_value(&arguments, &help_flag))
+        print_command_help(command);
+    else if (ok)
+        ok = command->run(&arguments, error);
+    free_arguments(&arguments);
+    return ok;
+}
+
+int main(int count, char **words)
+{
+    /* Past a file size limit, a write should fail like any other and leave nothing behind. */
+    signal(SIGXFSZ, SIG_IGN);
+    gn_error error = {0};
+    bool ok = run(words + (count > 0), &error);
+    if (fflush(stdout) != 0 || ferror(stdout))
+        ok = fail_with(&error, GN_ENVIRONMENT, "cannot write to standard output: %s",
+                       strerror(errno));
+    if (!ok)
+        fprintf(stderr, "gnomon: %s\n", error.message);
+    return ok ? 0 : (int)error.status;
+}

@@ -1,0 +1,90 @@
+#include "cli/setup.h"
+
+#include "base/text.h"
+#include "base/threads.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <time.h>
+
+const Flag filter_flag = {"--filter", "NAME",
+                          "The filter of every light; see `gnomon help filters`.", 'f'};
+const Flag set_flag = {"--set", "KEY=VALUE", "Changes one setting; see `gnomon help scene`.", 's'};
+const Flag size_flag = {"--size", "WxH", "The image's size in pixels.", 0};
+const Flag view_flag = {"--view", "NAME", "color (default), visibility, depth or shadow-map.", 0};
+const Flag threads_flag = {"--threads", "N", "How many threads work. The default is one a core.",
+                           'j'};
+const Flag isa_flag = {"--isa", "NAME",
+                       "scalar, sse2, avx2, avx512 or neon. The default is the best.", 0};
+const Flag json_flag = {"--json", NULL, "Prints the result as JSON.", 0};
+
+gn_context *open_context(const Arguments *arguments, gn_error *error)
+{
+    gn_context_options options = gn_default_context_options();
+    options.isa = flag_value(arguments, &isa_flag);
+    return flag_int(arguments, &threads_flag, 1, MAX_THREADS, &options.threads, error)
+               ? gn_context_create(&options, error)
+               : NULL;
+}
+
+static bool apply_setting(gn_scene *scene, GivenFlag given, gn_error *error)
+{
+    if (given.flag == &filter_flag)
+        return gn_scene_set(scene, "shadow.filter", given.value, error);
+    if (given.flag != &set_flag && given.flag != &size_flag)
+        return true;
+    char first[128];
+    size_t length = strcspn(given.value, given.flag == &set_flag ? "=" : "xX");
+    if (!given.value[length] || length >= sizeof first)
+        return fail_with(error, GN_BAD_INPUT, "%s: expected %s, not \"%s\"", given.flag->name,
+                         given.flag->value, given.value);
+    snprintf(first, sizeof first, "%.*s", (int)length, given.value);
+    const char *second = given.value + length + 1;
+    if (given.flag == &set_flag)
+        return gn_scene_set(scene, first, second, error);
+    return gn_scene_set(scene, "image.width", first, error) &&
+           gn_scene_set(scene, "image.height", second, error);
+}
+
+bool apply_settings(gn_scene *scene, const Arguments *arguments, gn_error *error)
+{
+    for (size_t i = 0; i < arguments->flags.count; i++)
+        if (!apply_setting(scene, arguments->flags.items[i], error))
+            return false;
+    return true;
+}
+
+bool open_setup(Setup *setup, const Arguments *arguments, const char *path, gn_error *error)
+{
+    *setup = (Setup){.context = open_context(arguments, error)};
+    if (setup->context)
+        setup->scene = path ? gn_scene_load(setup->context, path, error)
+                            : gn_scene_create(setup->context, error);
+    return setup->scene && apply_settings(setup->scene, arguments, error);
+}
+
+void close_setup(Setup *setup)
+{
+    gn_scene_destroy(setup->scene);
+    gn_context_destroy(setup->context);
+}
+
+bool render_options(const Arguments *arguments, const char *output, gn_render_options *options,
+                    gn_error *error)
+{
+    *options = gn_default_render_options();
+    if (output && ends_with(output, ".pfm"))
+        options->type = GN_FLOAT;
+    else if (output && !ends_with(output, ".png") && strncmp(output, "/dev/", 5) != 0)
+        return fail_with(error, GN_BAD_INPUT,
+                         "%s: expected an output whose name ends in .png or .pfm", output);
+    const char *view = flag_value(arguments, &view_flag);
+    return !view || gn_view_from_name(view, &options->view, error);
+}
+
+double milliseconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}

@@ -1,0 +1,80 @@
+/* PNG out, by stb_image_write with ISA-L's deflate and checksum. */
+#include "io/formats.h"
+
+#include <isa-l/crc.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* stb's hook has no argument to carry this. */
+static _Thread_local int deflate_threads;
+
+static uint8_t *deflate_hook(uint8_t *bytes, int size, int *compressed_size, int level)
+{
+    (void)level;
+    size_t written = 0;
+    uint8_t *compressed = zlib_compress(bytes, (size_t)size, deflate_threads, &written);
+    *compressed_size = (int)written;
+    return compressed;
+}
+
+#define STB_IMAGE_WRITE_IMPLEMENTATION
+#define STB_IMAGE_WRITE_STATIC
+#define STBI_WRITE_NO_STDIO
+#define STBIW_ZLIB_COMPRESS deflate_hook
+#define STBIW_CRC32(bytes, size) crc32_gzip_refl(0, bytes, (uint64_t)(size))
+#define STBIW_MALLOC(size) allocate_aligned((size_t)(size))
+#define STBIW_REALLOC realloc
+#define STBIW_FREE free
+#include <stb_image_write.h>
+
+/* Trying all five filters on each row takes several times as long, and gains little on renders. */
+__attribute__((constructor)) static void use_the_up_filter(void)
+{
+    stbi_write_force_png_filter = 2;
+}
+
+/* Returns whether the row's alpha is opaque. */
+static bool copy_without_alpha(const uint8_t *rgba, uint8_t *rgb, int width)
+{
+    unsigned alpha = rgba[4 * width - 1];
+    for (int x = 1; x < width; x++, rgba += 4, rgb += 3) {
+        memcpy(rgb, rgba, 4);
+        alpha &= rgba[3];
+    }
+    memcpy(rgb, rgba, 3);
+    return alpha == 255;
+}
+
+typedef struct {
+    const char *path;
+    gn_error *error;
+    bool written;
+} Destination;
+
+static void write_hook(void *context, void *bytes, int size)
+{
+    Destination *destination = context;
+    destination->written =
+        file_replace(destination->path, &(Bytes){bytes, (size_t)size}, 1, destination->error);
+}
+
+bool png_write(const char *path, const gn_image *image, int threads, gn_error *error)
+{
+    gn_image rgb = {image->width, image->height, 3, GN_UINT8, NULL};
+    bool opaque = image->channels == 4;
+    if (opaque) {
+        if (!image_allocate(&rgb, error))
+            return false;
+#pragma omp parallel for num_threads(threads) reduction(&& : opaque)
+        for (int y = 0; y < image->height; y++)
+            opaque =
+                copy_without_alpha(image_row(image, y), image_row(&rgb, y), image->width) && opaque;
+    }
+    const gn_image *source = opaque ? &rgb : image;
+    Destination destination = {path, error, false};
+    deflate_threads = threads;
+    bool encoded = stbi_write_png_to_func(write_hook, &destination, source->width, source->height,
+                                          source->channels, source->pixels, 0);
+    gn_image_free(&rgb);
+    return encoded ? destination.written : fail_memory(error);
+}

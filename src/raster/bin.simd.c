@@ -1,0 +1,83 @@
+/* Finds where on the screen each cluster can draw, a vector of clusters at a time. */
+#include "base/lanes3.h"
+#include "raster/outcodes.h"
+#include "raster/raster.h"
+
+typedef struct {
+    Range x, y, depth; /* after the division by w */
+    Ints shared_codes, any_codes;
+} Extent;
+
+static Extent project_boxes(const RasterView *view, const FloatMatrix *to_clip, const Mesh *mesh,
+                            int first)
+{
+    float *const *c = mesh->box_centre, *const *h = mesh->box_half;
+    Vec3s centre = {load(c[0] + first), load(c[1] + first), load(c[2] + first)};
+    Vec3s half = {load(h[0] + first), load(h[1] + first), load(h[2] + first)};
+    Vec3s low = sub3(centre, half), high = add3(centre, half);
+    Extent extent = {range_empty(), range_empty(), range_empty(), splat_int(-1), splat_int(0)};
+    UNROLL
+    for (int corner = 0; corner < 8; corner++) {
+        Vec3s point = {corner & 1 ? high.x : low.x, corner & 2 ? high.y : low.y,
+                       corner & 4 ? high.z : low.z};
+        Vec4s clip = times_point(to_clip, point);
+        Ints code = outcode(view, clip);
+        extent.shared_codes &= code;
+        extent.any_codes |= code;
+        Floats shrink = 1 / clip.w;
+        widen(&extent.x, clip.x * shrink);
+        widen(&extent.y, clip.y * shrink);
+        widen(&extent.depth, clip.z * shrink);
+    }
+    return extent;
+}
+
+/* The pixel at a coordinate from -1 to 1, plus `margin`. */
+static Ints pixel_at(Floats coordinate, int size, float margin)
+{
+    float half = (float)size / 2;
+    return to_ints(clamp(coordinate * half + (half + margin), 0, (float)size - 1));
+}
+
+static void place_clusters(RasterPass *pass, int instance, int first)
+{
+    const RasterView *view = &pass->view;
+    const Mesh *mesh = pass->instances[instance].mesh;
+    Extent extent = project_boxes(view, &pass->to_clip[instance], mesh, first);
+
+    /* A box that reaches past the near plane has no bounded picture. */
+    Ints unbounded = (extent.any_codes & PAST_NEAR) != 0;
+    Floats low = splat(-1), high = splat(1);
+    Ints left = pixel_at(choose(unbounded, low, extent.x.low), view->width, -0.25f);
+    Ints right = pixel_at(choose(unbounded, high, extent.x.high), view->width, 0.25f);
+    Ints top = pixel_at(choose(unbounded, low, extent.y.low), view->height, -0.25f);
+    Ints bottom = pixel_at(choose(unbounded, high, extent.y.high), view->height, 0.25f);
+
+    Floats rounding = (absolute(extent.depth.low) + absolute(extent.depth.high)) * 0x1p-20f;
+    bool pulled_nearer = view->bias.slope < 0 || view->bias.constant < 0;
+    Floats nearest =
+        choose(unbounded | -pulled_nearer, splat(-INFINITY), extent.depth.low - rounding);
+
+    Ints in_view = ((extent.shared_codes & PAST_ONE_SIDE) == 0) & (nearest < view->farthest);
+    EACH_LANE_IN (lane, in_view & (lane_numbers() < mesh->cluster_count - first))
+        pass->placements[pass->placement_count++] =
+            (Placement){.instance = instance,
+                        .cluster = first + (int)lane,
+                        .left = (int16_t)left[lane],
+                        .top = (int16_t)top[lane],
+                        .right = (int16_t)right[lane],
+                        .bottom = (int16_t)bottom[lane],
+                        .nearest = nearest[lane],
+                        .needs_clipping = extent.any_codes[lane] & NEEDS_CLIPPING};
+}
+
+bool SIMD(bin_pass)(RasterPass *pass, Arena *arena, const Stage *stage, const RasterView *view)
+{
+    if (!pass_begin(pass, arena, stage, view))
+        return false;
+    for (int i = 0; i < stage->instance_count; i++)
+        if (has_role(&stage->instances[i], view->role))
+            for (int first = 0; first < stage->instances[i].mesh->cluster_count; first += LANES)
+                place_clusters(pass, i, first);
+    return pass_fill_rows(pass, arena);
+}

@@ -1,0 +1,20 @@
+/* Clipping against the near plane and the guard band. */
+#pragma once
+
+#include "raster/pass.h"
+
+/* Each of the five planes can add a corner; rounding may add more. */
+enum { MAX_CLIPPED_CORNERS = 16 };
+
+typedef struct {
+    float xyzw[4];
+} ClipPoint;
+
+/* Clip space reaches ±1 at the image's edge, and ± this at the guard band's. */
+static inline float guard_band(int image_size)
+{
+    return 2.0f * GUARD_BAND / (float)image_size;
+}
+
+/* Cuts down the triangle in the first three corners, and returns how many the polygon has. */
+int clip_triangle(const RasterView *view, ClipPoint corners[MAX_CLIPPED_CORNERS]);

@@ -1,0 +1,80 @@
+#include "raster/pass.h"
+
+#include "base/isa.h"
+
+enum { DEPTH_BUCKETS = 1024 };
+
+bool pass_begin(RasterPass *pass, Arena *arena, const Stage *stage, const RasterView *view)
+{
+    size_t clusters = 0;
+    for (int i = 0; i < stage->instance_count; i++)
+        clusters += (size_t)stage->instances[i].mesh->cluster_count;
+    *pass = (RasterPass){.view = *view,
+                         .instances = stage->instances,
+                         .to_clip = TAKE(arena, FloatMatrix, stage->instance_count),
+                         .columns = divide_up(view->width, TILE),
+                         .rows = divide_up(view->height, TILE)};
+    pass->placements = TAKE(arena, Placement, clusters);
+    if (!pass->to_clip || !pass->placements)
+        return false;
+    for (int i = 0; i < stage->instance_count; i++)
+        pass->to_clip[i] =
+            matrix_rounded(matrix_product(view->to_clip, stage->instances[i].to_stage));
+    return true;
+}
+
+/* Roughly: the order saves work, and never changes a pixel. */
+static int *front_to_back(const RasterPass *pass, Arena *arena)
+{
+    int count = pass->placement_count, start[DEPTH_BUCKETS + 1] = {0};
+    int *order = TAKE(arena, int, count);
+    uint16_t *buckets = TAKE(arena, uint16_t, count);
+    if (!order || !buckets)
+        return NULL;
+    float low = pass->view.farthest, high = pass->view.nearest;
+    for (int i = 0; i < count; i++) {
+        float depth = pass->placements[i].nearest;
+        low = depth > pass->view.nearest ? MIN(depth, low) : low;
+        high = MAX(depth, high);
+    }
+    float scale = DEPTH_BUCKETS / (high - low);
+    for (int i = 0; i < count; i++) {
+        float bucket = (pass->placements[i].nearest - low) * scale;
+        buckets[i] = (uint16_t)CLAMP(bucket, 0, DEPTH_BUCKETS - 1);
+        start[buckets[i] + 1]++;
+    }
+    for (int b = 0; b < DEPTH_BUCKETS; b++)
+        start[b + 1] += start[b];
+    for (int i = 0; i < count; i++)
+        order[start[buckets[i]]++] = i;
+    return order;
+}
+
+bool pass_fill_rows(RasterPass *pass, Arena *arena)
+{
+    const int *order = front_to_back(pass, arena);
+    int *start = pass->row_start = TAKE_ZEROED(arena, int, pass->rows + 2);
+    if (!order || !start)
+        return false;
+    for (int i = 0; i < pass->placement_count; i++)
+        for (int row = pass->placements[i].top / TILE; row <= pass->placements[i].bottom / TILE;
+             row++)
+            start[row + 2]++;
+    for (int row = 0; row < pass->rows; row++) {
+        pass->longest_row = MAX(pass->longest_row, start[row + 2]);
+        start[row + 2] += start[row + 1];
+    }
+    pass->listed = TAKE(arena, int32_t, start[pass->rows + 1]);
+    pass->listed_columns = TAKE_ZEROED(arena, int32_t, start[pass->rows + 1] + MAX_LANES);
+    if (!pass->listed || !pass->listed_columns)
+        return false;
+    for (int i = 0; i < pass->placement_count; i++) {
+        const Placement *placement = &pass->placements[order[i]];
+        for (int row = placement->top / TILE; row <= placement->bottom / TILE; row++) {
+            int at = start[row + 1]++;
+            pass->listed[at] = order[i];
+            pass->listed_columns[at] = placement->left / TILE | placement->right / TILE << 16;
+        }
+    }
+    return true;
+}

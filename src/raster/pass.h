@@ -1,0 +1,57 @@
+/* A raster pass: the stage seen through one projection, its clusters sorted into rows of tiles.
+ * Once it is binned, any thread may draw any of its tiles. */
+#pragma once
+
+#include "scene/stage.h"
+
+enum {
+    TILE = 128,
+    SUBPIXEL_BITS = 8,
+    SUBPIXELS = 1 << SUBPIXEL_BITS,
+    /* Triangles are clipped this many pixels from the image's centre. Within it, an edge
+     * function changes by less than 2^30 from a tile's centre to its rim. */
+    GUARD_BAND = 16000
+};
+
+/* Added to each depth: slope · the steepest change in a pixel + constant. */
+typedef struct {
+    float slope, constant;
+    bool floating; /* the constant is multiplied by 2^e, e being the largest depth's exponent */
+} RasterBias;
+
+typedef struct {
+    Matrix to_clip; /* from the stage */
+    int width, height;
+    float nearest, farthest; /* the range of depth, z / w; the depth test is `less` */
+    Role role;
+    RasterBias bias;
+    bool skip_hidden;
+} RasterView;
+
+/* One cluster of one instance, with bounds on what it can draw. */
+typedef struct {
+    int instance, cluster;
+    int16_t left, top, right, bottom; /* pixels, inclusive */
+    float nearest;
+    bool needs_clipping;
+} Placement;
+
+typedef struct {
+    RasterView view;
+    const Instance *instances;
+    FloatMatrix *to_clip; /* for each instance */
+    int columns, rows;    /* of tiles */
+    Placement *placements;
+    int placement_count;
+    /* Row r of tiles touches the placements listed from row_start[r] to row_start[r + 1], front
+     * to back, each with its first column of tiles and, 16 bits up, its last. */
+    int *row_start;
+    int32_t *listed, *listed_columns;
+    int longest_row;
+} RasterPass;
+
+/* Makes room for the placements. Both functions return false if there is no memory. */
+bool pass_begin(RasterPass *pass, Arena *arena, const Stage *stage, const RasterView *view);
+
+/* Sorts the placements into the rows. */
+bool pass_fill_rows(RasterPass *pass, Arena *arena);

@@ -1,0 +1,20 @@
+/* Inside the rasterizer: from window vertices to pixels. */
+#pragma once
+
+#include "raster/raster.h"
+
+/* x and y are subpixels from the tile's first sample, as integers in a float's place. */
+typedef struct {
+    float x, y, depth, outcode;
+} WindowVertex;
+
+/* The arrays may be read a whole vector past `count`. */
+typedef struct {
+    const WindowVertex *vertices;
+    const uint8_t *corners[3];
+    int count;
+    int32_t first_id, id_step; /* the pieces of a clipped triangle share its id */
+} TriangleList;
+
+/* Skips the triangles that have a vertex which needs clipping. */
+void SIMD(draw_triangles)(const RasterPass *pass, const TriangleList *list, Tile *tile);

@@ -1,0 +1,86 @@
+/* A drawn tile is shaded in blocks of 16 × 16 pixels, in a few short loops over each. */
+#pragma once
+
+#include "render/frame.h"
+#include "shadow/receive.h"
+
+enum { TILE_BLOCKS = TILE / BLOCK, SEVERAL_TRIANGLES = -2 };
+
+typedef struct {
+    const Frame *frame;
+    const Worker *worker;
+    Tile camera, map;
+    int32_t block_ids[TILE_BLOCKS][TILE_BLOCKS]; /* the one triangle shown, or SEVERAL_TRIANGLES */
+} TileJob;
+
+typedef struct {
+    int x, y; /* in the tile */
+    bool one_triangle;
+
+    int surface_mask;
+    Ints covered[BLOCK_VECTORS];
+    Vec3s faces[BLOCK_VECTORS], colors[BLOCK_VECTORS];
+    /* How far the smooth surface rises above the flat triangle; negative if it takes no shadows. */
+    Floats bulges[BLOCK_VECTORS];
+
+    int normal_mask;
+    Vec3s normals[BLOCK_VECTORS];
+
+    bool has_positions;
+    Vec3s positions[BLOCK_VECTORS];
+} Block;
+
+/* A block's result: a colour, or a grey value in x. */
+typedef struct {
+    Vec3s at[BLOCK_VECTORS];
+    int mask;
+} Shaded;
+
+INLINE int vector_count(int mask)
+{
+    return mask == UNIFORM ? 1 : BLOCK_VECTORS;
+}
+
+/* Where vector n of a block starts in it. */
+INLINE int vector_x(int n)
+{
+    return (int)((unsigned)n / (BLOCK / PATCH_HEIGHT)) * STRIP_WIDTH;
+}
+
+INLINE int vector_y(int n)
+{
+    return (int)((unsigned)n % (BLOCK / PATCH_HEIGHT)) * PATCH_HEIGHT;
+}
+
+/* From a block's first pixel to its vector n, in a Tile's arrays. */
+INLINE int vector_offset(int n)
+{
+    return PIXEL_INDEX(vector_x(n), vector_y(n));
+}
+
+/* The screen coordinates of a tile's pixel (0, 0). */
+INLINE float screen_left(const TileJob *job)
+{
+    return (float)job->camera.x + 0.5f + (float)job->camera.sample_x / SUBPIXELS -
+           (float)job->frame->image.width / 2;
+}
+
+INLINE float screen_top(const TileJob *job)
+{
+    return (float)job->camera.y + 0.5f + (float)job->camera.sample_y / SUBPIXELS -
+           (float)job->frame->image.height / 2;
+}
+
+/* Finds the triangles that the tile shows, and sets up a surface for each. */
+void SIMD(find_surfaces)(TileJob *job);
+
+/* Fills in the surfaces of the block at block->x, block->y. */
+void SIMD(load_surfaces)(const TileJob *job, Block *block);
+void SIMD(load_positions)(const TileJob *job, Block *block);
+Outline SIMD(block_outline)(const TileJob *job, const Block *block);
+
+void SIMD(shade_color)(TileJob *job, Block *block, Shaded *shaded);
+void SIMD(shade_visibility)(TileJob *job, Block *block, Shaded *shaded);
+
+/* Writes the block whose first pixel is (x, y) of the image. */
+void SIMD(write_block)(const gn_image *image, int x, int y, const Shaded *shaded);

@@ -1,0 +1,16 @@
+/* The entry points of one instruction set's kernels. */
+#pragma once
+
+#include "render/frame.h"
+
+typedef struct {
+    bool (*bin_pass)(RasterPass *pass, Arena *arena, const Stage *stage, const RasterView *view);
+    bool (*begin_shadow)(Shadow *shadow, Arena *arena, const Light *light, const Stage *stage,
+                         bool shortcuts);
+    /* Draws, shades and writes one tile of the frame's image. */
+    void (*render_tile)(const Frame *frame, const Worker *worker, int column, int row);
+    void (*prepare_filter)(FilterSetup *setup, const ShadowSettings *settings, bool shortcuts);
+    void (*upload_row)(const Texture *texture, int y, const float *depths);
+    void (*filter_list)(const FilterSetup *setup, const Texture *texture, const gn_lookup *list,
+                        size_t count, float *results);
+} Kernels;

@@ -1,0 +1,81 @@
+/* From shaded blocks to the image's pixels. */
+#include "base/image.h"
+#include "render/block.h"
+
+/* 255 · sRGB, rounded. The power curve is a minimax polynomial in √x, within 0.2 of a level. */
+INLINE Ints srgb_level(Floats linear)
+{
+    Floats s = square_root(clamp(linear, 0.0031308f, 1));
+    Floats curve =
+        (((-78.93163f * s + 214.89486f) * s - 240.92956f) * s + 369.21222f) * s - 9.436067f;
+    return round_to_ints(minimum(linear * (12.92f * 255), curve));
+}
+
+INLINE Floats rgba8(Vec3s color)
+{
+    return (Floats)(srgb_level(color.x) | srgb_level(color.y) << 8 | srgb_level(color.z) << 16 |
+                    (int32_t)0xFF000000);
+}
+
+static void write_rgba8(void *first, ptrdiff_t pitch, const Shaded *shaded)
+{
+    int32_t *pixels = first;
+    if (shaded->mask == UNIFORM) {
+        Ints color = (Ints)rgba8(shaded->at[0]);
+        UNROLL
+        for (int y = 0; y < BLOCK; y++)
+            for (int x = 0; x < BLOCK; x += LANES)
+                store_ints(pixels + y * pitch + x, color);
+        return;
+    }
+    for (int n = 0; n < BLOCK_VECTORS; n++)
+        store_patch(pixels + vector_y(n) * pitch + vector_x(n), pitch, rgba8(shaded->at[n]));
+}
+
+static void write_grey(float grey[BLOCK][BLOCK], const Shaded *shaded)
+{
+    for (int n = 0; n < BLOCK_VECTORS; n++)
+        store_patch(&grey[vector_y(n)][vector_x(n)], BLOCK, shaded->at[n & shaded->mask].x);
+}
+
+static void write_grey8(uint8_t *pixels, const Shaded *shaded)
+{
+    float grey[BLOCK][BLOCK];
+    write_grey(grey, shaded);
+    for (int i = 0; i < BLOCK_PIXELS; i += LANES)
+        store_bytes(pixels + i,
+                    to_ints(clamp(load(&grey[i / BLOCK][i % BLOCK]), 0, 1) * 255 + 0.5f));
+}
+
+static void write_rgba_floats(float *pixels, const Shaded *shaded)
+{
+    for (int n = 0; n < BLOCK_VECTORS; n++) {
+        Vec3s color = shaded->at[n & shaded->mask];
+        Ints index = (patch_y() + vector_y(n)) * BLOCK + patch_x() + vector_x(n);
+        STORE_ROWS(pixels, index, 4, ((Vec4s){color.x, color.y, color.z, splat(1)}));
+    }
+}
+
+void SIMD(write_block)(const gn_image *image, int x, int y, const Shaded *shaded)
+{
+    int width = MIN(image->width - x, BLOCK), height = MIN(image->height - y, BLOCK);
+    size_t pixel_bytes = (size_t)image->channels * (image->type == GN_FLOAT ? sizeof(float) : 1);
+    char *first = (char *)image_row(image, y) + (size_t)x * pixel_bytes;
+    bool is_rgba8 = image->channels == 4 && image->type == GN_UINT8;
+    if (is_rgba8 && width == BLOCK && height == BLOCK) {
+        write_rgba8(first, image->width, shaded);
+        return;
+    }
+    float block[4 * BLOCK][BLOCK];
+    if (is_rgba8)
+        write_rgba8(block, BLOCK, shaded);
+    else if (image->channels == 4)
+        write_rgba_floats((float *)block, shaded);
+    else if (image->type == GN_FLOAT)
+        write_grey(block, shaded);
+    else
+        write_grey8((uint8_t *)block, shaded);
+    for (size_t row = 0; row < (size_t)height; row++)
+        memcpy(first + row * image_row_bytes(image), (char *)block + row * BLOCK * pixel_bytes,
+               (size_t)width * pixel_bytes);
+}

@@ -1,0 +1,19 @@
+/* Runs frames and lookups on the chosen kernels and threads. */
+#pragma once
+
+#include "render/kernels.h"
+
+typedef struct {
+    const Kernels *kernels;
+    int isa, threads;
+    bool shortcuts;
+    Arena memory; /* of the latest frame, kept for the next one to use again */
+} Renderer;
+
+bool renderer_init(Renderer *renderer, const gn_context_options *options, gn_error *error);
+
+/* These two have the contracts of gn_render and gn_sample. */
+bool render_frame(Renderer *renderer, const Scene *scene, const gn_render_options *options,
+                  gn_image *image, gn_error *error);
+bool sample_map(Renderer *renderer, const ShadowSettings *settings, const gn_image *map,
+                const gn_lookup *lookups, size_t count, float *results, gn_error *error);

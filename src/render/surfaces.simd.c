@@ -1,0 +1,235 @@
+/* What each pixel shows. A surface is set up once for each triangle that is visible in a tile:
+ *
+ *     normal.x: per pixel across, per pixel down, at the tile's origin; face.x
+ *     normal.y: the same; face.y
+ *     normal.z: the same; face.z
+ *     red, green, blue; bulge
+ */
+#include "render/block.h"
+
+enum { BACKGROUND_SURFACE, UNUSED_SURFACE, FIRST_SURFACE };
+
+static int32_t sole_triangle(const int32_t *ids)
+{
+    Ints first = splat_int(ids[0]), differences = {0};
+    UNROLL
+    for (int n = 0; n < BLOCK_VECTORS; n++)
+        differences |= load_ints(ids + vector_offset(n)) ^ first;
+    return all(differences == 0) ? ids[0] : SEVERAL_TRIANGLES;
+}
+
+static void mark_visible(TileJob *job)
+{
+    const Tile *tile = &job->camera;
+    int32_t *marks = job->worker->surface_of;
+    memset(marks, 0, (size_t)tile->drawn_count * CLUSTER_TRIANGLES * sizeof *marks);
+    for (int y = 0; y < tile->height; y += BLOCK)
+        for (int x = 0; x < tile->width; x += BLOCK) {
+            const int32_t *ids = tile->ids + PIXEL_INDEX(x, y);
+            int32_t id = job->frame->shortcuts ? sole_triangle(ids) : SEVERAL_TRIANGLES;
+            job->block_ids[y / BLOCK][x / BLOCK] = id;
+            marks[ids[0]] = 1;
+            for (int strip = 0; id == SEVERAL_TRIANGLES && strip < BLOCK / STRIP_WIDTH;
+                 strip++, ids += STRIP_PITCH) {
+                UNROLL
+                for (int i = 0; i < BLOCK * STRIP_WIDTH; i++)
+                    marks[ids[i]] = 1;
+            }
+        }
+    marks[NO_TRIANGLE] = BACKGROUND_SURFACE;
+}
+
+INLINE Vec3s unpack_normals(const PackedNormal *from)
+{
+    Ints packed = load_ints(from);
+    return (Vec3s){to_floats(packed << 22 >> 22), to_floats(packed << 12 >> 22),
+                   to_floats(packed << 2 >> 22)};
+}
+
+/* A point or a direction as (x · w, y · w, w), with x and y in pixels from the tile's origin. */
+INLINE Vec3s on_screen(const float rows[3][4], Vec3s v)
+{
+    return (Vec3s){dot3(splat3(rows[0]), v), dot3(splat3(rows[1]), v), dot3(splat3(rows[2]), v)};
+}
+
+typedef struct {
+    Vec3s origin, edge_1, edge_2; /* in the mesh's space */
+    Vec3s normal, turn_1, turn_2; /* the first corner's normal, and the others' less that */
+} Corners;
+
+INLINE Corners load_corners(const Mesh *mesh, const Cluster *cluster, int first)
+{
+    const float *vertices = mesh->vertices + 4 * (size_t)cluster->first_vertex;
+    Vec3s positions[3], normals[3];
+    UNROLL
+    for (int c = 0; c < 3; c++) {
+        positions[c] =
+            xyz(LOAD_ROWS(vertices, mesh->corners[c] + cluster->first_triangle + first, 4));
+        normals[c] = unpack_normals(mesh->normals[c] + cluster->first_triangle + first);
+    }
+    return (Corners){
+        positions[0], sub3(positions[1], positions[0]), sub3(positions[2], positions[0]),
+        normals[0],   sub3(normals[1], normals[0]),     sub3(normals[2], normals[0])};
+}
+
+/* An arc whose ends' normals differ by `turn` rises edge · turn / 8 above its chord. Twice that
+ * covers the middle of the triangle too. The arguments are on the stage. */
+INLINE Floats bulge(Vec3s edge_1, Vec3s edge_2, Vec3s turn_1, Vec3s turn_2)
+{
+    Floats across = dot3(sub3(edge_2, edge_1), sub3(turn_2, turn_1));
+    return maximum(maximum(dot3(edge_1, turn_1), dot3(edge_2, turn_2)), maximum(across, splat(0))) /
+           4;
+}
+
+static void set_up_surfaces(const TileJob *job, const Placement *placement,
+                            const float to_tile[3][4], int first, Ints slots)
+{
+    const Instance *instance = &job->frame->stage.instances[placement->instance];
+    const SurfaceTransform *transform = &job->frame->transforms[placement->instance];
+    Corners c = load_corners(instance->mesh, &instance->mesh->clusters[placement->cluster], first);
+
+    /* At pixel p = (x, y, 1), the barycentric weights of corners 1 and 2 are p · weight_1 and
+     * p · weight_2, over p · total. A normal is made unit later, so the division can be left out.
+     */
+    Vec3s origin = add3(on_screen(to_tile, c.origin),
+                        splat3((float[]){to_tile[0][3], to_tile[1][3], to_tile[2][3]}));
+    Vec3s edge_1 = on_screen(to_tile, c.edge_1), edge_2 = on_screen(to_tile, c.edge_2);
+    Vec3s total = cross3(edge_1, edge_2), weight_1 = cross3(edge_2, origin),
+          weight_2 = cross3(origin, edge_1);
+    Floats winding = dot3(origin, total);
+
+    Vec3s face = times_direction(&transform->normals, cross3(c.edge_1, c.edge_2));
+    face =
+        scale3(face, times_sign(1 / (largest3(face) + FLT_MIN), -winding * transform->handedness));
+    face = unit3(face);
+
+    Vec3s normal = times_direction(&transform->normals, c.normal);
+    Vec3s turn_1 = times_direction(&transform->normals, c.turn_1),
+          turn_2 = times_direction(&transform->normals, c.turn_2);
+    Floats side = dot3(face, add3(scale3(normal, splat(3)), add3(turn_1, turn_2)));
+    Floats to_unit = times_sign(1 / square_root(dot3(normal, normal) + FLT_MIN), side);
+    normal = scale3(normal, to_unit), turn_1 = scale3(turn_1, to_unit),
+    turn_2 = scale3(turn_2, to_unit);
+
+    /* A flat triangle's normal is the same at every pixel, to the bit. */
+    Ints flat = largest3(c.turn_1) + largest3(c.turn_2) == 0;
+    Floats scale = times_sign(1 / (largest3(total) + FLT_MIN), winding);
+    total = choose3(flat, splat3((float[]){0, 0, 1}), scale3(total, scale));
+    weight_1 = scale3(weight_1, where(~flat, scale)),
+    weight_2 = scale3(weight_2, where(~flat, scale));
+
+    const Floats at_origin[] = {normal.x, normal.y, normal.z},
+                 by_1[] = {turn_1.x, turn_1.y, turn_1.z}, by_2[] = {turn_2.x, turn_2.y, turn_2.z},
+                 faces[] = {face.x, face.y, face.z};
+    float *surfaces = job->worker->surfaces;
+    UNROLL
+    for (int axis = 0; axis < 3; axis++) {
+        Vec3s plane = add3(scale3(total, at_origin[axis]),
+                           add3(scale3(weight_1, by_1[axis]), scale3(weight_2, by_2[axis])));
+        STORE_ROWS(surfaces + 4 * axis, slots, SURFACE_FLOATS,
+                   ((Vec4s){plane.x, plane.y, plane.z, faces[axis]}));
+    }
+    Floats rise = bulge(times_direction(&transform->sizes, c.edge_1),
+                        times_direction(&transform->sizes, c.edge_2), turn_1, turn_2);
+    Vec4s last = {splat((float)instance->color.x), splat((float)instance->color.y),
+                  splat((float)instance->color.z), instance->receive ? rise : splat(-1)};
+    STORE_ROWS(surfaces + 12, slots, SURFACE_FLOATS, last);
+}
+
+void SIMD(find_surfaces)(TileJob *job)
+{
+    mark_visible(job);
+    memset(job->worker->surfaces, 0, SURFACE_FLOATS * sizeof(float));
+    int next_slot = FIRST_SURFACE;
+    for (int i = 0; i < job->camera.drawn_count; i++) {
+        const Placement *placement = job->camera.drawn[i];
+        const float(*m)[4] = job->frame->transforms[placement->instance].to_screen.m;
+        float to_tile[3][4], left = screen_left(job), top = screen_top(job);
+        for (int k = 0; k < 4; k++) {
+            to_tile[0][k] = m[0][k] - left * m[3][k];
+            to_tile[1][k] = m[1][k] - top * m[3][k];
+            to_tile[2][k] = m[3][k];
+        }
+        int32_t *marks = job->worker->surface_of + (ptrdiff_t)i * CLUSTER_TRIANGLES;
+        for (int first = 0; first < CLUSTER_TRIANGLES; first += LANES) {
+            Ints visible = load_ints(marks + first) != 0;
+            if (!any(visible))
+                continue;
+            Ints slots =
+                choose_int(visible, next_slot + count_before(visible), splat_int(UNUSED_SURFACE));
+            next_slot += __builtin_popcount(mask_bits(visible));
+            store_ints(marks + first, slots);
+            set_up_surfaces(job, placement, to_tile, first, slots);
+        }
+    }
+}
+
+INLINE Vec4s splat_row(const float *row)
+{
+    return (Vec4s){splat(row[0]), splat(row[1]), splat(row[2]), splat(row[3])};
+}
+
+INLINE Vec3s normal_at(const Block *block, int n, const Vec4s rows[4])
+{
+    Floats x = to_floats(patch_x() + (block->x + vector_x(n))),
+           y = to_floats(patch_y() + (block->y + vector_y(n)));
+    return (Vec3s){rows[0].x * x + rows[0].y * y + rows[0].z,
+                   rows[1].x * x + rows[1].y * y + rows[1].z,
+                   rows[2].x * x + rows[2].y * y + rows[2].z};
+}
+
+INLINE void keep_surface(Block *block, int n, const Vec4s rows[4], Ints ids)
+{
+    block->covered[n] = ids != NO_TRIANGLE;
+    block->faces[n] = (Vec3s){rows[0].w, rows[1].w, rows[2].w};
+    block->colors[n] = xyz(rows[3]);
+    block->bulges[n] = rows[3].w;
+}
+
+INLINE void splat_surface(const Worker *worker, int32_t id, Vec4s rows[4])
+{
+    const float *surface = worker->surfaces + (ptrdiff_t)worker->surface_of[id] * SURFACE_FLOATS;
+    UNROLL
+    for (int r = 0; r < 4; r++)
+        rows[r] = splat_row(surface + 4 * r);
+}
+
+void SIMD(load_surfaces)(const TileJob *job, Block *block)
+{
+    const Worker worker = *job->worker;
+    int32_t sole = job->block_ids[block->y / BLOCK][block->x / BLOCK];
+    Vec4s rows[4];
+    block->has_positions = false;
+    block->one_triangle = sole != SEVERAL_TRIANGLES;
+    block->surface_mask = block->one_triangle ? UNIFORM : VARYING;
+    block->normal_mask = VARYING;
+    if (block->one_triangle) {
+        splat_surface(&worker, sole, rows);
+        keep_surface(block, 0, rows, splat_int(sole));
+        Floats change = largest3((Vec3s){rows[0].x, rows[1].x, rows[2].x}) +
+                        largest3((Vec3s){rows[0].y, rows[1].y, rows[2].y});
+        block->normal_mask = change[0] == 0 ? UNIFORM : VARYING;
+        for (int n = 0; n < vector_count(block->normal_mask); n++)
+            block->normals[n] = normal_at(block, n, rows);
+    } else {
+        const int32_t *first = job->camera.ids + PIXEL_INDEX(block->x, block->y);
+        for (int n = 0; n < BLOCK_VECTORS; n++) {
+            const int32_t *ids = first + vector_offset(n);
+            if (all(load_ints(ids) == ids[0])) {
+                splat_surface(&worker, ids[0], rows);
+            } else {
+                int32_t slots[LANES];
+                UNROLL
+                for (int lane = 0; lane < LANES; lane++)
+                    slots[lane] = worker.surface_of[ids[lane]];
+                UNROLL
+                for (int r = 0; r < 4; r++)
+                    rows[r] = LOAD_ROWS(worker.surfaces + 4 * r, slots, SURFACE_FLOATS);
+            }
+            keep_surface(block, n, rows, load_ints(ids));
+            block->normals[n] = normal_at(block, n, rows);
+        }
+    }
+    for (int n = 0, count = vector_count(block->normal_mask); n < count; n++)
+        block->normals[n] = unit3(block->normals[n]);
+}

@@ -1,0 +1,53 @@
+/* How a GPU turns a depth into a code. Stored depths and references take the same way. */
+#pragma once
+
+#include "base/lanes.h"
+#include "sampler/texture.h"
+
+#include <float.h>
+
+/* Not round(z · 65535): the GPU first cuts z to 20 bits, and then scales by 65535 / 65536. */
+INLINE Floats d16_code(Floats depth)
+{
+    Ints t = to_ints(clamp(depth, 0, 1) * 0x1p20f);
+    return to_floats((t - (t >> 16) + 7) >> 4);
+}
+
+/* floor(z · 2^24 - z + ½), the "- z" left out below 1/16. Single precision cannot hold that sum,
+ * but it can compare the fraction of z · 2^24 with z exactly. */
+INLINE Floats d24_code(Floats depth)
+{
+    Floats z = clamp(depth, 0, 1), scaled = z * 0x1p24f, less = where(z >= 0.0625f, z);
+    Ints whole = to_ints(scaled);
+    Floats fraction = scaled - to_floats(whole);
+    return to_floats(whole - (fraction - 0.5f >= less) + (fraction + 0.5f < less));
+}
+
+/* The depth itself, with denormals counting as 0. */
+INLINE Floats d32f_code(Floats depth)
+{
+    return where(~(absolute(depth) < FLT_MIN), depth);
+}
+
+INLINE Floats depth_to_texel(const Texture *texture, Floats depth)
+{
+    Floats code = texture->format == FORMAT_D32F  ? d32f_code(depth)
+                  : texture->format == FORMAT_D24 ? d24_code(depth)
+                                                  : d16_code(depth);
+    return code * texture->sign;
+}
+
+INLINE Floats texel_to_depth(const Texture *texture, Floats texel)
+{
+    return texel / (texture->sign * texture->full_code) + 0.0f;
+}
+
+/* a < b is the same as (the next float after a) <= b. */
+INLINE Floats reference_to_key(const Texture *texture, Floats reference)
+{
+    Floats key = depth_to_texel(texture, reference);
+    if (!texture->strict)
+        return key;
+    Ints bits = (Ints)(key + 0.0f);
+    return (Floats)(bits + (((bits >> 31) | 1) & is_number(key)));
+}

@@ -1,0 +1,27 @@
+/* A depth texture with its comparison state. */
+#pragma once
+
+#include "scene/scene.h"
+
+/* Texels hold their format's code as a float, times `sign`. A reference is turned into a `key` on
+ * the same scale, in such a way that all four comparisons become key <= texel. */
+typedef struct {
+    float *texels; /* row 0 is v = 0 */
+    int width, height, pitch;
+    DepthFormat format;
+    Wrap wrap;
+    SamplerModel model;
+    float sign;      /* -1 for gequal and greater */
+    bool strict;     /* less and greater */
+    float full_code; /* the code of depth 1 */
+} Texture;
+
+/* The texels are uninitialised. Rows and columns are padded, so that they can be written a whole
+ * vector at a time. False if there is no memory. */
+bool texture_create(Texture *texture, Arena *arena, int width, int height,
+                    const ShadowSettings *settings);
+
+static inline float *texel_at(const Texture *texture, int x, int y)
+{
+    return texture->texels + (ptrdiff_t)y * texture->pitch + x;
+}

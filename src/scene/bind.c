@@ -1,0 +1,204 @@
+#include "scene/bind.h"
+
+#include "base/text.h"
+#include "scene/scene.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+enum { MAX_SECTION_KEYS = 63 };
+
+static void spell(const Trail *trail, char *text, size_t size)
+{
+    if (!trail)
+        return;
+    spell(trail->parent, text, size);
+    size_t used = strlen(text);
+    if (trail->key)
+        snprintf(text + used, size - used, "%s%s", used ? "." : "", trail->key);
+    else
+        snprintf(text + used, size - used, "[%d]", trail->index);
+}
+
+bool blame(const Trail *trail, Origin origin, gn_error *error)
+{
+    char key[200] = "";
+    spell(trail, key, sizeof key);
+    prefix_error(error, origin, trail ? key : "the file");
+    return false;
+}
+
+static bool reject(const Binder *binder, const Option *option, const Node *value,
+                   const Trail *trail)
+{
+    Expectation expected = option_expectation(option);
+    if (value->kind == NODE_TEXT)
+        set_error(binder->error, GN_BAD_INPUT, (Origin){0}, "expected %s, not \"%.80s\"",
+                  expected.text, value->text);
+    else
+        set_error(binder->error, GN_BAD_INPUT, (Origin){0}, "expected %s, not a %s of %d",
+                  expected.text, value->kind == NODE_LIST ? "list" : "mapping", value->count);
+    return blame(trail, value->origin, binder->error);
+}
+
+const Option *find_option(const Section *section, const Trail *trail, Origin origin,
+                          gn_error *error)
+{
+    const char *keys[MAX_SECTION_KEYS + 1] = {0};
+    for (int i = 0; i < MAX_SECTION_KEYS && section->options[i].key; i++)
+        keys[i] = section->options[i].key;
+    int found = find_name(keys, trail->key);
+    if (found >= 0)
+        return &section->options[found];
+    set_error(error, GN_BAD_INPUT, (Origin){0}, "unknown key; %s",
+              suggest_name(keys, trail->key).text);
+    blame(trail, origin, error);
+    return NULL;
+}
+
+static bool read_number(const Option *option, const Node *value, double *number)
+{
+    return parse_number(value->text, number) && *number >= option->low && *number <= option->high;
+}
+
+static bool bind_vector(const Binder *binder, const Option *option, Vec3 *field, const Node *value,
+                        const Trail *trail)
+{
+    bool single = option->type == OPTION_FACTORS && value->kind == NODE_TEXT;
+    if (!single && (value->kind != NODE_LIST || value->count != 3))
+        return reject(binder, option, value, trail);
+    double numbers[3];
+    const Node *item = single ? value : value->first;
+    for (int i = 0; i < 3; i++, item = single ? item : item->next)
+        if (!read_number(option, item, &numbers[i]))
+            return reject(binder, option, item, trail);
+    *field = (Vec3){numbers[0], numbers[1], numbers[2]};
+    return true;
+}
+
+static bool bind_choice(const Binder *binder, const Option *option, int *field, const Node *value,
+                        const Trail *trail)
+{
+    *field = find_name(option->choices, value->text);
+    if (*field >= 0)
+        return true;
+    if (!*value->text)
+        return reject(binder, option, value, trail);
+    set_error(binder->error, GN_BAD_INPUT, (Origin){0}, "no %s \"%.80s\"; %s", option->key,
+              value->text, suggest_name(option->choices, value->text).text);
+    return blame(trail, value->origin, binder->error);
+}
+
+static bool bind_path(const Binder *binder, const char **field, const char *path)
+{
+    const char *slash = binder->base && path[0] != '/' ? strrchr(binder->base, '/') : NULL;
+    char *joined = slash ? arena_print(binder->arena, "%.*s/%s", (int)(slash - binder->base),
+                                       binder->base, path)
+                         : arena_text(binder->arena, path, strlen(path));
+    /* Files written on Windows separate folders with backslashes. */
+    for (char *c = joined && binder->base ? joined + strlen(joined) - strlen(path) : NULL; c && *c;
+         c++)
+        if (*c == '\\')
+            *c = '/';
+    *field = joined;
+    return joined || fail_memory(binder->error);
+}
+
+static bool bind_list(const Binder *binder, const Option *option, Sections *list, const Node *value,
+                      const Trail *trail)
+{
+    if ((value->kind != NODE_LIST && (value->kind == NODE_MAP || *value->text)) ||
+        value->count < option->low || value->count > option->high)
+        return reject(binder, option, value, trail);
+    size_t size = option->section->size;
+    char *items = arena_take(binder->arena, (size_t)value->count + 1, size);
+    if (!items)
+        return fail_memory(binder->error);
+    char *defaults = items + (size_t)value->count * size;
+    if (!bind_defaults(binder, option->section, defaults))
+        return false;
+    *list = (Sections){items, value->count, value->count};
+    Trail step = {.parent = trail};
+    for (const Node *item = value->first; item; item = item->next, step.index++, items += size)
+        if (!bind_section(binder, option->section, memcpy(items, defaults, size), item, &step))
+            return false;
+    return true;
+}
+
+bool bind_option(const Binder *binder, const Option *option, void *field, const Node *value,
+                 const Trail *trail)
+{
+    static const char *const truths[] = {"false", "true", "no", "yes", "off", "on", NULL};
+    double number;
+    switch (option->type) {
+    case OPTION_BOOL:
+        *(bool *)field = find_name(truths, value->text) % 2;
+        return find_name(truths, value->text) >= 0 || reject(binder, option, value, trail);
+    case OPTION_INT:
+        if (!read_number(option, value, &number) || number != floor(number))
+            return reject(binder, option, value, trail);
+        *(int *)field = (int)number;
+        return true;
+    case OPTION_NUMBER:
+        return read_number(option, value, field) || reject(binder, option, value, trail);
+    case OPTION_VECTOR:
+    case OPTION_FACTORS:
+        return bind_vector(binder, option, field, value, trail);
+    case OPTION_CHOICE:
+        return bind_choice(binder, option, field, value, trail);
+    case OPTION_PATH:
+        return *value->text ? bind_path(binder, field, value->text)
+                            : reject(binder, option, value, trail);
+    case OPTION_SECTION:
+        if (!bind_defaults(binder, option->section, field))
+            return false;
+        if (value->kind == NODE_MAP)
+            return bind_section(binder, option->section, field, value, trail);
+        return (value->kind == NODE_TEXT && !*value->text) ||
+               (option->preset && strcasecmp(value->text, option->preset) == 0) ||
+               reject(binder, option, value, trail);
+    case OPTION_LIST:
+        return bind_list(binder, option, field, value, trail);
+    }
+    return false;
+}
+
+bool bind_section(const Binder *binder, const Section *section, void *fields, const Node *map,
+                  const Trail *trail)
+{
+    if (map->kind != NODE_MAP)
+        return reject(binder, &(Option){.type = OPTION_SECTION}, map, trail);
+    *(Origin *)fields = map->origin;
+    for (const Node *value = map->first; value; value = value->next) {
+        Trail step = {.parent = trail, .key = value->key};
+        const Option *option = find_option(section, &step, value->origin, binder->error);
+        if (!option || !bind_option(binder, option, (char *)fields + option->offset, value, &step))
+            return false;
+    }
+    return true;
+}
+
+bool bind_defaults(const Binder *binder, const Section *section, void *fields)
+{
+    memset(fields, 0, section->size);
+    Arena scratch = {0};
+    bool ok = true;
+    for (const Option *option = section->options; ok && option->key; option++) {
+        void *field = (char *)fields + option->offset;
+        if (option->type == OPTION_SECTION) {
+            ok = bind_defaults(binder, option->section, field);
+        } else if (option->preset) {
+            const Node *value = node_parse(&scratch, option->preset, (Origin){0}, binder->error);
+            ok = value && bind_option(binder, option, field, value, NULL);
+        } else if (option->type == OPTION_NUMBER) {
+            *(double *)field = NAN;
+        } else if (option->type == OPTION_VECTOR) {
+            *(Vec3 *)field = (Vec3){NAN, NAN, NAN};
+        } else if (option->type == OPTION_CHOICE) {
+            *(int *)field = ABSENT;
+        }
+    }
+    arena_free(&scratch);
+    return ok;
+}

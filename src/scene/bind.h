@@ -1,0 +1,35 @@
+/* Fills structs from parsed values, by an options table. */
+#pragma once
+
+#include "scene/options.h"
+
+/* The way from the top of a file to a value, for messages: a key, or else an index. */
+typedef struct Trail {
+    const struct Trail *parent;
+    const char *key;
+    int index;
+} Trail;
+
+typedef struct {
+    Arena *arena;     /* keeps lists and paths */
+    const char *base; /* paths are relative to this file; NULL for the working directory */
+    gn_error *error;
+} Binder;
+
+/* Gives every field its default. */
+bool bind_defaults(const Binder *binder, const Section *section, void *fields);
+
+/* Sets the fields that a mapping names, and leaves the others. */
+bool bind_section(const Binder *binder, const Section *section, void *fields, const Node *map,
+                  const Trail *trail);
+
+/* Replaces one field. What a section or list leaves out returns to its default. */
+bool bind_option(const Binder *binder, const Option *option, void *field, const Node *value,
+                 const Trail *trail);
+
+/* Finds the option for trail->key, or fails with a suggestion. */
+const Option *find_option(const Section *section, const Trail *trail, Origin origin,
+                          gn_error *error);
+
+/* Puts the origin and the trail before the error's message. Returns false. */
+bool blame(const Trail *trail, Origin origin, gn_error *error);

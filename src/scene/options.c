@@ -1,0 +1,153 @@
+#include "scene/options.h"
+
+#include "base/image.h"
+#include "scene/scene.h"
+
+#define KEY(Struct, field) .key = #field, .offset = offsetof(Struct, field)
+#define RANGED(kind, from, to) .type = (kind), .low = (from), .high = (to)
+#define INT(from, to) RANGED(OPTION_INT, from, to)
+#define NUMBER(from, to) RANGED(OPTION_NUMBER, from, to)
+#define LENGTH NUMBER(1e-12, MAX_COORDINATE)
+#define VECTOR RANGED(OPTION_VECTOR, -MAX_COORDINATE, MAX_COORDINATE)
+#define COLOR RANGED(OPTION_FACTORS, 0, 1)
+#define BOOL .type = OPTION_BOOL
+#define CHOICE(...) \
+    .type = OPTION_CHOICE, .choices = (const char *const[]) \
+    { \
+        __VA_ARGS__, NULL \
+    }
+#define SECTION(Struct, table) \
+    .type = OPTION_SECTION, .section = &(const Section) \
+    { \
+        table, sizeof(Struct) \
+    }
+#define LIST_OF(Struct, table, from, to) \
+    RANGED(OPTION_LIST, from, to), .section = &(const Section) \
+    { \
+        table, sizeof(Struct) \
+    }
+
+static const Option image[] = {
+    {KEY(ImageSettings, width), INT(1, MAX_IMAGE_SIZE), .preset = "1280", "Pixels across."},
+    {KEY(ImageSettings, height), INT(1, MAX_IMAGE_SIZE), .preset = "720", "Pixels down."},
+    {KEY(ImageSettings, samples), INT(1, MAX_SAMPLES), .preset = "1",
+     "Samples in each pixel, against jagged edges."},
+    {KEY(ImageSettings, background), COLOR, .preset = "[0.62, 0.72, 0.86]",
+     "Linear RGB where nothing is drawn."},
+    {0},
+};
+
+static const Option camera[] = {
+    {KEY(Camera, position), VECTOR, .help = "Without it, a three-quarter view of all objects."},
+    {KEY(Camera, target), VECTOR, .help = "The point looked at. Without it, the objects' centre."},
+    {KEY(Camera, up), VECTOR, .preset = "[0, 1, 0]", "The direction that is up in the picture."},
+    {KEY(Camera, fov), NUMBER(0.01, 179), .preset = "35", "The vertical field of view."},
+    {KEY(Camera, near), LENGTH, .help = "Nothing nearer is drawn. Without it, fitted."},
+    {KEY(Camera, far), LENGTH, .help = "Nothing farther is drawn. Without it, fitted."},
+    {0},
+};
+
+static const Option ambient[] = {
+    {KEY(Ambient, sky), COLOR, .preset = "[0.19, 0.24, 0.33]", "Light from above, in linear RGB."},
+    {KEY(Ambient, ground), COLOR, .preset = "[0.07, 0.06, 0.05]", "Light from below."},
+    {0},
+};
+
+static const Option frustum[] = {
+    {KEY(Frustum, center), VECTOR,
+     .help = "Directional: the box's centre. Without it, the origin."},
+    {KEY(Frustum, width), LENGTH, .help = "Directional: the box's size across the light."},
+    {KEY(Frustum, depth), LENGTH, .help = "Directional: the box's size along the light."},
+    {KEY(Frustum, near), LENGTH, .help = "Lamps: the distance of stored depth 0."},
+    {KEY(Frustum, far), LENGTH, .help = "Lamps: the distance of stored depth 1."},
+    {0},
+};
+
+static const Option bias[] = {
+    {KEY(Bias, constant), NUMBER(-1, 1), .preset = "0", "Subtracted from the reference depth."},
+    {KEY(Bias, normal), NUMBER(-1000, 1000), .preset = "0",
+     "Moves the lookup along the triangle's normal, in texels."},
+    {KEY(Bias, raster_constant), NUMBER(-1e7, 1e7), .preset = "0",
+     "Added to stored depths, in the format's units."},
+    {KEY(Bias, raster_slope), NUMBER(-1000, 1000), .preset = "0",
+     "Added to stored depths, times their steepest change in one texel."},
+    {0},
+};
+
+static const Option shadow[] = {
+    {KEY(ShadowSettings, filter), .type = OPTION_CHOICE, .choices = filter_names, .preset = "tent5",
+     "How the map is filtered."},
+    {KEY(ShadowSettings, size), INT(1, MAX_IMAGE_SIZE), .preset = "2048",
+     "The map's side in texels."},
+    {KEY(ShadowSettings, format), CHOICE("d16", "d24", "d32f"), .preset = "d32f",
+     "How depths are stored."},
+    {KEY(ShadowSettings, frustum), SECTION(Frustum, frustum), .preset = "auto",
+     "What the map covers; `auto` fits it to the scene."},
+    {KEY(ShadowSettings, bias), SECTION(Bias, bias), .preset = "auto",
+     "Keeps surfaces from shadowing themselves; `auto` follows the filter's reach."},
+    {KEY(ShadowSettings, sampler), CHOICE("hardware", "ideal"), .preset = "hardware",
+     "A GPU's 8-bit weights, or the textbook's exact ones."},
+    {KEY(ShadowSettings, wrap), CHOICE("edge", "border", "repeat", "mirror"), .preset = "edge",
+     "What a tap reads past the map's edge."},
+    {KEY(ShadowSettings, compare), CHOICE("lequal", "less", "gequal", "greater"),
+     .preset = "lequal", "A texel passes where `reference OP texel` holds."},
+    {KEY(ShadowSettings, taps), INT(1, MAX_TAPS), .preset = "16",
+     "Disk filters: the number of taps."},
+    {KEY(ShadowSettings, radius), NUMBER(0, 1024), .preset = "3",
+     "Disk filters: the radius in texels."},
+    {KEY(ShadowSettings, pattern), CHOICE("vogel", "poisson"), .preset = "vogel",
+     "Disk filters: where the taps lie."},
+    {KEY(ShadowSettings, noise), CHOICE("ign", "none"), .preset = "ign",
+     "Disk filters: turns the pattern for each pixel."},
+    {KEY(ShadowSettings, search), CHOICE("robust", "classic"), .preset = "robust",
+     "PCSS: how blockers are found."},
+    {KEY(ShadowSettings, search_taps), INT(1, MAX_TAPS), .preset = "16",
+     "PCSS: the number of depths that the search reads."},
+    {0},
+};
+
+static const Option light[] = {
+    {KEY(Light, type), CHOICE("directional", "spot"), .preset = "directional", "A sun, or a lamp."},
+    {KEY(Light, direction), VECTOR, .preset = "[0.7, -1, -0.45]",
+     "The way that the light travels."},
+    {KEY(Light, position), VECTOR, .help = "Lamps: where it stands."},
+    {KEY(Light, color), COLOR, .preset = "[1, 0.95, 0.86]", "Linear RGB."},
+    {KEY(Light, intensity), NUMBER(0, 1e6), .preset = "1", "Multiplies the colour."},
+    {KEY(Light, angle), NUMBER(0, 90), .preset = "0.53", "Directional: the angular diameter."},
+    {KEY(Light, cone), NUMBER(0.01, 179), .preset = "60", "Spot: the cone's full angle."},
+    {KEY(Light, softness), NUMBER(0, 1), .preset = "0.15",
+     "Spot: the share of the cone's angle over which it fades out."},
+    {KEY(Light, radius), NUMBER(0, MAX_COORDINATE),
+     .help = "Lamps: the size. Without it, 1% of the distance to the scene's farthest point."},
+    {KEY(Light, shadow), SECTION(ShadowSettings, shadow),
+     .help = "The light's shadow map and filter."},
+    {0},
+};
+
+static const Option object[] = {
+    {.key = "mesh", .offset = offsetof(Object, path), .type = OPTION_PATH, .help = "An OBJ file."},
+    {KEY(Object, shape), CHOICE("plane", "box", "sphere", "cylinder", "torus"),
+     .help = "In place of a mesh. Each is centred on the origin and reaches 1 from it."},
+    {KEY(Object, segments), INT(3, 2048), .preset = "64", "Faces around a round shape."},
+    {KEY(Object, crease), NUMBER(0, 180), .preset = "40",
+     "In a mesh without normals, faces that meet at less than this angle are smoothed."},
+    {KEY(Object, scale), RANGED(OPTION_FACTORS, -1e9, 1e9), .preset = "1", "Applied first."},
+    {KEY(Object, rotate), VECTOR, .preset = "[0, 0, 0]", "Applied next: about X, then Y, then Z."},
+    {KEY(Object, translate), VECTOR, .preset = "[0, 0, 0]", "Applied last."},
+    {KEY(Object, color), COLOR, .preset = "0.72", "The share of light reflected, in linear RGB."},
+    {KEY(Object, cast), BOOL, .preset = "true", "Whether it casts shadows."},
+    {KEY(Object, receive), BOOL, .preset = "true", "Whether shadows fall on it."},
+    {0},
+};
+
+static const Option scene[] = {
+    {KEY(Scene, image), SECTION(ImageSettings, image), .help = "The picture."},
+    {KEY(Scene, camera), SECTION(Camera, camera), .help = "The point of view."},
+    {KEY(Scene, ambient), SECTION(Ambient, ambient), .help = "Light that reaches into shadows."},
+    {KEY(Scene, ground), BOOL, .preset = "false", "Adds a wide floor under the lowest object."},
+    {KEY(Scene, lights), LIST_OF(Light, light, 0, MAX_LIGHTS), .help = "Without any, one sun."},
+    {KEY(Scene, objects), LIST_OF(Object, object, 1, MAX_OBJECTS), .help = "Drawn in this order."},
+    {0},
+};
+
+const Section scene_section = {scene, sizeof(Scene)};

@@ -1,0 +1,45 @@
+/* The options table: every key of a scene, with its type, range, default and help line. */
+#pragma once
+
+#include "base/node.h"
+
+typedef enum {
+    OPTION_BOOL,    /* bool */
+    OPTION_INT,     /* int */
+    OPTION_NUMBER,  /* double */
+    OPTION_VECTOR,  /* Vec3 */
+    OPTION_FACTORS, /* Vec3, from one number or three */
+    OPTION_CHOICE,  /* an enum: the index of a name */
+    OPTION_PATH,    /* const char *, relative to the file that gives it */
+    OPTION_SECTION, /* a struct that starts with an Origin */
+    OPTION_LIST     /* Sections */
+} OptionType;
+
+typedef struct Option Option;
+
+typedef struct {
+    const Option *options; /* ends with a NULL key */
+    size_t size;
+} Section;
+
+struct Option {
+    const char *key;
+    size_t offset;
+    OptionType type;
+    double low, high; /* of numbers, or of a list's length */
+    const char *const *choices;
+    const Section *section;
+    /* The default, as a user would write it. A section's is a word that stands for leaving it out.
+     */
+    const char *preset;
+    const char *help;
+};
+
+extern const Section scene_section;
+
+typedef struct {
+    char text[256];
+} Expectation;
+
+/* What an option accepts, in words. */
+Expectation option_expectation(const Option *option);

@@ -1,0 +1,119 @@
+/* A scene as its file gives it. options.c names each field and gives its range and default.
+ *
+ * A number that has no default is NaN until it is given, and such a choice is ABSENT. Each
+ * section starts with its origin, whose file is NULL if the section was left out. */
+#pragma once
+
+#include "scene/filter_table.h"
+#include "scene/mesh.h"
+#include "scene/shapes.h"
+
+enum { ABSENT = -1, MAX_LIGHTS = 256, MAX_OBJECTS = 1000 * 1000, MAX_SAMPLES = 64, MAX_TAPS = 256 };
+
+typedef enum { LIGHT_DIRECTIONAL, LIGHT_SPOT } LightType;
+typedef enum { FORMAT_D16, FORMAT_D24, FORMAT_D32F } DepthFormat;
+typedef enum { WRAP_EDGE, WRAP_BORDER, WRAP_REPEAT, WRAP_MIRROR } Wrap;
+typedef enum { COMPARE_LEQUAL, COMPARE_LESS, COMPARE_GEQUAL, COMPARE_GREATER } Compare;
+typedef enum { SAMPLER_HARDWARE, SAMPLER_IDEAL } SamplerModel;
+typedef enum { PATTERN_VOGEL, PATTERN_POISSON } Pattern;
+typedef enum { NOISE_IGN, NOISE_NONE } Noise;
+typedef enum { SEARCH_ROBUST, SEARCH_CLASSIC } Search;
+
+typedef struct {
+    Origin origin;
+    int width, height, samples;
+    Vec3 background;
+} ImageSettings;
+
+typedef struct {
+    Origin origin;
+    Vec3 position, target, up;
+    double fov, near, far;
+} Camera;
+
+typedef struct {
+    Origin origin;
+    Vec3 sky, ground;
+} Ambient;
+
+typedef struct {
+    Origin origin;
+    Vec3 center;
+    double width, depth, near, far;
+} Frustum;
+
+/* Left out, it is `auto`. */
+typedef struct {
+    Origin origin;
+    double constant, normal, raster_constant, raster_slope;
+} Bias;
+
+typedef struct {
+    Origin origin;
+    FilterId filter;
+    int size;
+    DepthFormat format;
+    Frustum frustum;
+    Bias bias;
+    SamplerModel sampler;
+    Wrap wrap;
+    Compare compare;
+    int taps, search_taps;
+    double radius;
+    Pattern pattern;
+    Noise noise;
+    Search search;
+} ShadowSettings;
+
+typedef struct {
+    Origin origin;
+    LightType type;
+    Vec3 position, direction, color;
+    double intensity, angle, cone, softness, radius;
+    ShadowSettings shadow;
+} Light;
+
+typedef struct {
+    Origin origin;
+    const char *path;
+    int shape; /* a Shape, or ABSENT */
+    int segments;
+    double crease;
+    Vec3 scale, rotate, translate, color;
+    bool cast, receive;
+    const Mesh *mesh; /* loaded from the path or the shape */
+} Object;
+
+/* A list of sections. Those in a Scene hold Lights and Objects. */
+typedef struct {
+    void *items;
+    int count, room;
+} Sections;
+
+typedef struct {
+    Origin origin;
+    ImageSettings image;
+    Camera camera;
+    Ambient ambient;
+    bool ground;
+    Sections lights, objects;
+    const Mesh *ground_mesh;
+} Scene;
+
+static inline bool given(double number)
+{
+    return !isnan(number);
+}
+
+static inline Light *scene_light(const Scene *scene, int index)
+{
+    return (Light *)scene->lights.items + index;
+}
+
+static inline Object *scene_object(const Scene *scene, int index)
+{
+    return (Object *)scene->objects.items + index;
+}
+
+/* Checks what no single key can show: keys that are missing, or that contradict each other. */
+bool scene_validate(const Scene *scene, gn_error *error);

@@ -1,0 +1,38 @@
+/* A scene laid out for one frame: objects placed, and the camera's open questions answered. */
+#pragma once
+
+#include "scene/scene.h"
+
+typedef struct {
+    const Mesh *mesh;
+    Matrix to_stage; /* from the mesh's stored vertices */
+    Vec3 color;
+    bool cast, receive;
+} Instance;
+
+/* Stage coordinates are the world's, moved so that the camera is at the origin: floats are then
+ * finest where the picture is. */
+typedef struct {
+    Instance *instances;
+    int instance_count;
+    Vec3 eye; /* the stage's origin in the world */
+    Matrix view;
+    double half_width, half_height; /* of the view, at distance 1 */
+    double near, far;
+} Stage;
+
+typedef enum { ALL_INSTANCES, CASTERS, RECEIVERS } Role;
+
+static inline bool has_role(const Instance *instance, Role role)
+{
+    return role == CASTERS ? instance->cast : role == RECEIVERS ? instance->receive : true;
+}
+
+/* The scene must be valid. False if there is no memory. */
+bool stage_build(Stage *stage, Arena *arena, const Scene *scene);
+
+/* Bounds in the space that the affine matrix leads to from the stage's. */
+Box stage_bounds(const Stage *stage, Role role, const Matrix *space);
+
+/* At most the distance from a point to the nearest triangle, and usually close to it. */
+double stage_clearance(const Stage *stage, Role role, Vec3 point);

@@ -1,0 +1,76 @@
+#include "scene/scene.h"
+
+/* Each of these returns what is wrong, starting with the key, or NULL. */
+
+static const char *camera_fault(const Camera *camera)
+{
+    if (camera->near >= camera->far)
+        return "near: expected less than far";
+    if (vec_largest(camera->up) == 0)
+        return "up: expected a direction, not [0, 0, 0]";
+    if (vec_length(vec_sub(camera->target, camera->position)) == 0)
+        return "target: expected a point other than the position";
+    return NULL;
+}
+
+static const char *frustum_fault(const Frustum *frustum, LightType type)
+{
+    bool box = given(frustum->center.x) || given(frustum->width) || given(frustum->depth);
+    bool range = given(frustum->near) || given(frustum->far);
+    if (type == LIGHT_DIRECTIONAL)
+        return range || !given(frustum->width) || !given(frustum->depth)
+                   ? "a directional light's takes center, width and depth"
+                   : NULL;
+    if (box || !given(frustum->near) || !given(frustum->far))
+        return "a lamp's takes near and far";
+    return frustum->near >= frustum->far ? "expected near less than far" : NULL;
+}
+
+static const char *light_fault(const Light *light)
+{
+    if (vec_length(light->direction) == 0)
+        return "direction: expected a direction, not [0, 0, 0]";
+    if (light->type == LIGHT_DIRECTIONAL)
+        return given(light->position.x) ? "position: a directional light has none; add `type: spot`"
+                                        : NULL;
+    return given(light->position.x) ? NULL : "position: a lamp needs one";
+}
+
+static const char *object_fault(const Object *object)
+{
+    if ((object->path != NULL) == (object->shape != ABSENT))
+        return "mesh: expected either a mesh or a shape";
+    if (fmin(fabs(object->scale.x), fmin(fabs(object->scale.y), fabs(object->scale.z))) < 1e-12)
+        return "scale: expected factors other than 0";
+    return NULL;
+}
+
+bool scene_validate(const Scene *scene, gn_error *error)
+{
+    const char *fault = camera_fault(&scene->camera);
+    if (fault)
+        return fail_at(error, scene->camera.origin, "camera.%s", fault);
+    for (int i = 0; i < scene->lights.count; i++) {
+        const Light *light = scene_light(scene, i);
+        const Frustum *frustum = &light->shadow.frustum;
+        fault = light_fault(light);
+        if (fault)
+            return fail_at(error, light->origin, "lights[%d].%s", i, fault);
+        fault = frustum->origin.file ? frustum_fault(frustum, light->type) : NULL;
+        if (fault)
+            return fail_at(error, frustum->origin, "lights[%d].shadow.frustum: %s", i, fault);
+    }
+    int64_t triangles = 0;
+    for (int i = 0; i < scene->objects.count; i++) {
+        const Object *object = scene_object(scene, i);
+        fault = object_fault(object);
+        if (fault)
+            return fail_at(error, object->origin, "objects[%d].%s", i, fault);
+        triangles += object->mesh->triangle_count;
+        if (triangles > MAX_TRIANGLES)
+            return fail_at(error, object->origin,
+                           "objects[%d]: the scene has more than %d triangles", i, MAX_TRIANGLES);
+    }
+    return scene->objects.count ||
+           fail_at(error, scene->origin, "objects: expected at least one, such as {shape: box}");
+}

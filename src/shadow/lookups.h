@@ -1,0 +1,49 @@
+/* Runs a block of lookups through a filter, each vector by the fastest route that is exact. */
+#pragma once
+
+#include "sampler/window.h"
+#include "shadow/filter.h"
+
+enum { BLOCK = 16, BLOCK_PIXELS = BLOCK * BLOCK, BLOCK_VECTORS = BLOCK_PIXELS / LANES };
+
+/* A lane whose u is NaN needs no lookup, and comes out as 1. */
+typedef struct {
+    Floats u[BLOCK_VECTORS], v[BLOCK_VECTORS], ref[BLOCK_VECTORS];
+    int count; /* of vectors */
+} Lookups;
+
+/* The ways to a texel. They differ in speed alone. */
+typedef enum {
+    ROUTE_ANYWHERE,     /* through the full sampler */
+    ROUTE_INSIDE,       /* no wrapping */
+    ROUTE_WINDOW_4 = 4, /* bits of a window of this size */
+    ROUTE_WINDOW_8 = 8
+} Route;
+
+/* Those vectors of a block that take one route. */
+struct Batch {
+    const FilterSetup *setup;
+    const Texture *texture;
+    const Lookups *lookups;
+    const Window *windows;
+    Route route;
+    int count;
+    uint8_t vectors[BLOCK_VECTORS + 1];
+    Floats *results;
+};
+
+/* How many texels from a lookup filter_lookups() may read, whether or not they count. */
+INLINE float read_reach(const FilterSetup *setup)
+{
+    return MAX(setup->reach, 4) + 4;
+}
+
+void SIMD(prepare_filter)(FilterSetup *setup, const ShadowSettings *settings, bool shortcuts);
+
+/* May overwrite the lanes that need no lookup. */
+void SIMD(filter_lookups)(const FilterSetup *setup, const Texture *texture, Lookups *lookups,
+                          Floats *results);
+
+/* The same for any number of plain lookups. */
+void SIMD(filter_list)(const FilterSetup *setup, const Texture *texture, const gn_lookup *list,
+                       size_t count, float *results);

@@ -1,0 +1,24 @@
+/* Shadow maps, drawn a tile at a time by whichever thread first needs it. A camera usually needs
+ * a fraction of the map, and no thread has to wait at a barrier between the two passes. */
+#pragma once
+
+#include "raster/raster.h"
+#include "shadow/shadow.h"
+
+/* In texels, with centres at k + ½. */
+typedef struct {
+    float left, top, right, bottom;
+} Area;
+
+INLINE Area area_grown(Area area, float by)
+{
+    return (Area){area.left - by, area.top - by, area.right + by, area.bottom + by};
+}
+
+/* Readies a light's shadow, with none of its tiles drawn. False if there is no memory. */
+bool SIMD(begin_shadow)(Shadow *shadow, Arena *arena, const Light *light, const Stage *stage,
+                        bool shortcuts);
+
+/* Returns when every texel that a lookup in the area can read is drawn. `scratch` is this
+ * thread's tile for depth alone. */
+void SIMD(require_area)(const ShadowMap *map, Area area, Tile *scratch);

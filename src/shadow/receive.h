@@ -1,0 +1,43 @@
+/* The visibility of a light from a block of points on surfaces. */
+#pragma once
+
+#include "base/lanes3.h"
+#include "shadow/settle.h"
+
+/* Arrays that may be the same throughout a block come with a mask for their index: VARYING, or
+ * UNIFORM where only the first vector is filled. */
+enum { UNIFORM = 0, VARYING = -1 };
+
+/* Pixel (x, y) of a block is lane number BLOCK_LANE(x, y), counted through its vectors. */
+#define BLOCK_LANE(x, y) \
+    (((x) & -STRIP_WIDTH) * BLOCK + (y)*STRIP_WIDTH + ((x) & (STRIP_WIDTH - 1)))
+
+typedef struct {
+    const Vec3s *positions;
+    const Vec3s *faces; /* the triangles' unit normals, on the side that is seen */
+    int face_mask;
+    const Ints *wanted;
+    int wanted_mask;
+    const Floats *lifts; /* NULL, or how far to move each point along its face's normal */
+    bool settle;         /* false if that has been tried */
+} Receivers;
+
+/* Lanes that were not wanted hold anything from 0 to 1. */
+typedef struct {
+    Floats at[BLOCK_VECTORS];
+    int mask;
+} Visibility;
+
+void SIMD(receive_shadow)(const Shadow *shadow, const Receivers *receivers, Tile *scratch,
+                          Visibility *visibility);
+
+/* A block that shows one triangle lies between its four corners: top left, top right, bottom
+ * left and bottom right, in turn through the lanes. */
+enum { OUTLINE_VECTORS = (4 + LANES - 1) / LANES };
+typedef struct {
+    Vec3s corners[OUTLINE_VECTORS], face;
+    float error; /* how far rounding can move a pixel's position */
+} Outline;
+
+/* Settles such a block from its corners alone, if it can. */
+Verdict SIMD(settle_outline)(const Shadow *shadow, const Outline *outline, Tile *scratch);

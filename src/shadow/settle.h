@@ -1,0 +1,24 @@
+/* Proves that a whole block of lookups is lit, or in shadow, without taking a tap. */
+#pragma once
+
+#include "shadow/lookups.h"
+#include "shadow/map.h"
+
+typedef enum { ALL_DARK, ALL_LIT, UNSETTLED } Verdict;
+
+/* Where a block's lookups lie, and a slab that holds their keys: at (x, y) texels from the area's
+ * top left, a key is between low and high, plus slope_x · x + slope_y · y. */
+typedef struct {
+    Area area;
+    float slope_x, slope_y, low, high;
+} Slab;
+
+/* Tilts the slab through three of the lookups, given by their lane numbers. Any tilt would be
+ * correct; this one makes the slab thin where the receiver is flat. */
+Slab SIMD(fit_slab)(const Texture *texture, const Lookups *lookups, Area area,
+                    const int corners[3]);
+
+/* Compares the slab with every texel within `reach` of its area, which must have been drawn
+ * SCAN_MARGIN texels beyond that. */
+enum { SCAN_MARGIN = 10 };
+Verdict SIMD(settle)(const Texture *texture, const Slab *slab, float reach);

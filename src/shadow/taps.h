@@ -1,0 +1,133 @@
+/* The tap interface. A filter is a function that adds weighted taps to a Lookup, and the result is
+ * their weighted mean. It works on a vector of pixels, and is compiled once for each Route. */
+#pragma once
+
+#include "shadow/lookups.h"
+
+typedef struct {
+    const FilterSetup *setup;
+    Texture texture;
+    Route route;
+    Site site;
+    Floats key;
+    Window window;
+    Floats sum, total_weight;
+} Lookup;
+
+/* In texels from the lookup. */
+INLINE Uv offset(float u, float v)
+{
+    return (Uv){splat(u), splat(v)};
+}
+
+/* A tap's offset, and where the hardware places it. The two axes are independent. */
+typedef struct {
+    Floats offset;
+    Ints place;
+} Stop;
+
+INLINE Stop stop_along(const Lookup *at, Floats coordinate, int size, Floats offset, TapKind kind)
+{
+    if (at->route == ROUTE_ANYWHERE)
+        return (Stop){.offset = offset};
+    return (Stop){offset, hardware_place(&at->texture, offset_coordinate(coordinate, offset, size),
+                                         size, kind)};
+}
+
+INLINE Stop stop_u(const Lookup *at, Floats offset, TapKind kind)
+{
+    return stop_along(at, at->site.uv.u, at->texture.width, offset, kind);
+}
+
+INLINE Stop stop_v(const Lookup *at, Floats offset, TapKind kind)
+{
+    return stop_along(at, at->site.uv.v, at->texture.height, offset, kind);
+}
+
+INLINE void add_sample(Lookup *at, Stop u, Stop v, Floats weight, TapKind kind)
+{
+    Floats value;
+    if (at->route == ROUTE_ANYWHERE)
+        value =
+            SIMD(tap_anywhere)(&at->texture, &at->site, (Uv){u.offset, v.offset}, at->key, kind);
+    else if (at->route == ROUTE_INSIDE)
+        value = hardware_tap_inside(&at->texture, u.place, v.place, at->key, kind);
+    else
+        value =
+            hardware_tap_in_window(&at->window, (int)at->route, &at->site, u.place, v.place, kind);
+    at->sum += weight * value;
+    at->total_weight += weight;
+}
+
+/* One comparison with the nearest texel. */
+INLINE void add_point(Lookup *at, Uv offset, float weight)
+{
+    add_sample(at, stop_u(at, offset.u, POINT), stop_v(at, offset.v, POINT), splat(weight), POINT);
+}
+
+/* Four comparisons, blended by the sampler. */
+INLINE void add_tap(Lookup *at, Uv offset, float weight)
+{
+    add_sample(at, stop_u(at, offset.u, BILINEAR), stop_v(at, offset.v, BILINEAR), splat(weight),
+               BILINEAR);
+}
+
+enum { MAX_GRID = 32 };
+
+/* count × count taps: tap (i, j) lies at (offsets[i].u, offsets[j].v), and its weight is
+ * weights[i].u · weights[j].v. */
+INLINE void add_grid(Lookup *at, const Uv offsets[], const Uv weights[], int count, TapKind kind)
+{
+    Stop columns[MAX_GRID];
+    _Pragma("GCC unroll 4") for (int i = 0; i < count; i++) columns[i] =
+        stop_u(at, offsets[i].u, kind);
+    for (int j = 0; j < count; j++) {
+        Stop row = stop_v(at, offsets[j].v, kind);
+        _Pragma("GCC unroll 4") for (int i = 0; i < count; i++)
+            add_sample(at, columns[i], row, weights[i].u * weights[j].v, kind);
+    }
+}
+
+INLINE void run_route(const Batch *batch, void (*filter)(Lookup *), Route route)
+{
+    const Lookups *lookups = batch->lookups;
+    Lookup at = {.setup = batch->setup, .texture = *batch->texture, .route = route};
+    for (int i = 0; i < batch->count; i++) {
+        int n = batch->vectors[i];
+        Uv uv = {lookups->u[n], lookups->v[n]};
+        at.site = route == ROUTE_ANYWHERE ? SIMD(site_anywhere)(&at.texture, uv)
+                                          : site_inside(&at.texture, uv);
+        at.key = reference_to_key(&at.texture, lookups->ref[n]);
+        if (route >= ROUTE_WINDOW_4)
+            at.window = batch->windows[n];
+        at.sum = at.total_weight = splat(0);
+        filter(&at);
+        /* Dividing by the weights as they were summed makes a wholly lit result exactly 1. */
+        batch->results[n] = at.sum / (256 * at.total_weight);
+    }
+}
+
+/* Defines FILTER_run, for a Filter's `run`, from a function that adds taps. `widest` is the widest
+ * window that the filter's reach can call for, or ROUTE_INSIDE for none. */
+#define DEFINE_RUN(filter, widest) \
+    static void filter##_run(const Batch *batch) \
+    { \
+        if ((widest) == ROUTE_WINDOW_8 && batch->route == ROUTE_WINDOW_8) \
+            run_route(batch, filter, ROUTE_WINDOW_8); \
+        else if ((widest) >= ROUTE_WINDOW_4 && batch->route == ROUTE_WINDOW_4) \
+            run_route(batch, filter, ROUTE_WINDOW_4); \
+        else if (batch->route == ROUTE_ANYWHERE) \
+            run_route(batch, filter, ROUTE_ANYWHERE); \
+        else \
+            run_route(batch, filter, ROUTE_INSIDE); \
+    }
+
+/* Defines the Filter of a row of the filter table, from the function of the same name. Its reach
+ * is an expression, which may use `setup`. */
+#define DEFINE_FILTER(id, reach_in_texels, widest) \
+    DEFINE_RUN(id, widest) \
+    static void id##_prepare(FilterSetup *setup) \
+    { \
+        setup->reach = (reach_in_texels); \
+    } \
+    const Filter SIMD(id##_filter) = {.prepare = id##_prepare, .run = id##_run}
