@@ -1,4 +1,4 @@
-# make [deps] [all | demo | test | lint | format | clean] [config=release|sanitize]
+# make [deps] [all | demo | test | lint | format | docs | clean] [config=release|sanitize]
 
 config ?= release
 CFLAGS ?= -O2 -g
@@ -14,14 +14,14 @@ else
   $(error config is release or sanitize)
 endif
 
-.PHONY: all deps demo test lint format clean
+.PHONY: all deps demo test lint format docs clean
 
 # The goals run in the order given, each in a make of its own: `deps` must have finished before
 # pkg-config is asked anything, and the build is parallel without a -j.
 ifndef GNOMON_BUILDING
 .NOTPARALLEL:
 JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell getconf _NPROCESSORS_ONLN))
-all demo test lint format:
+all demo test lint format docs:
 	@$(MAKE) $(JOBS) GNOMON_BUILDING=1 $@
 deps:
 	@tools/deps.sh
@@ -59,14 +59,11 @@ isa_flags = -DISA=$1 $(FLAGS_$1) -fwrapv
 # ---- Sources ----
 
 SOURCES := $(wildcard src/*/*.c src/*/*/*.c)
-KERNELS := $(filter %.simd.c,$(SOURCES))
 CLI := $(filter src/cli/%,$(SOURCES))
 TESTS := $(wildcard tests/*_test.c)
 TEST_SUPPORT := $(wildcard tests/support/*.c)
-objects = $(1:%.c=$(BUILD)/obj/%.o)
-kernel_objects = $(foreach isa,$(ISAS),$(1:%.simd.c=$(BUILD)/obj/%.$(isa).o))
-LIBRARY_OBJECTS := $(call kernel_objects,$(KERNELS)) \
-                   $(call objects,$(filter-out $(KERNELS) $(CLI),$(SOURCES)))
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out %.simd.c,$1)) \
+          $(foreach isa,$(ISAS),$(patsubst %.simd.c,$(BUILD)/obj/%.$(isa).o,$(filter %.simd.c,$1)))
 TEST_PROGRAMS := $(TESTS:%.c=$(BUILD)/%)
 
 # ---- Building ----
@@ -91,7 +88,7 @@ $(foreach isa,$(ISAS),$(eval $(call kernel_rule,$(isa))))
 # stb's loops are over bytes, so the vectorizer cannot change their results.
 $(call objects,src/io/png_write.c src/io/png_read.c): VECTORIZE := -O3 -Wno-unused-function
 
-$(BUILD)/libgnomon.a: $(LIBRARY_OBJECTS)
+$(BUILD)/libgnomon.a: $(call objects,$(filter-out $(CLI),$(SOURCES)))
 	@rm -f $@
 	@$(AR) qcs $@ $^
 
@@ -114,6 +111,9 @@ demo: $(BUILD)/gnomon
 test: $(BUILD)/gnomon $(TEST_PROGRAMS)
 	@status=0; for program in $(TEST_PROGRAMS); do \
 	    GNOMON=$(abspath $(BUILD)/gnomon) $$program || status=1; done; exit $$status
+
+docs: $(BUILD)/gnomon
+	tools/reference.sh $< > docs/keys.md
 
 # ---- Checking the source ----
 

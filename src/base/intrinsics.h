@@ -311,11 +311,49 @@ INLINE void store_patch(void *first, ptrdiff_t pitch, Floats values)
 #endif
 }
 
+typedef struct {
+    uint32_t at[LANES];
+} Indices;
+
+/* Non-negative lanes as an array. Compilers would extract them one by one, which is slower than
+ * the way through memory. */
+INLINE Indices to_indices(Ints values)
+{
+    Indices indices;
+    memcpy(&indices, &values, sizeof values);
+#if X86_LANES
+    __asm__("" : "+m"(indices));
+#endif
+    return indices;
+}
+
 INLINE Floats gather(const float *base, Ints index)
 {
+    Indices indices = to_indices(index);
     Floats values = {0};
     UNROLL
     for (int lane = 0; lane < LANES; lane++)
-        values[lane] = base[index[lane]];
+        values[lane] = base[indices.at[lane]];
     return values;
+}
+
+/* Bit (8 · row + column) tells whether key <= that float, for `rows` rows of 8, four at most. */
+INLINE uint32_t at_most_8_wide(Floats key, const float *first, ptrdiff_t pitch, int rows)
+{
+#if X86_LANES == 8
+    Native passes[4];
+    UNROLL
+    for (int row = 0; row < 4; row++)
+        passes[row] = (Native)(row < rows ? key <= load(first + row * pitch) : splat_int(0));
+    Native bytes = _mm256_packs_epi16(_mm256_packs_epi32(passes[0], passes[1]),
+                                      _mm256_packs_epi32(passes[2], passes[3]));
+    return (uint32_t)_mm256_movemask_epi8(
+        _mm256_permutevar8x32_epi32(bytes, (Native)(Ints){0, 4, 1, 5, 2, 6, 3, 7}));
+#else
+    uint32_t bits = 0;
+    UNROLL
+    for (int i = 0; i < 8 * rows; i += LANES)
+        bits |= at_most_bits(key, load_patch(first + i / 8 * pitch + i % 8, pitch, 8)) << i;
+    return bits;
+#endif
 }

@@ -21,7 +21,7 @@ static Extent project_boxes(const RasterView *view, const FloatMatrix *to_clip, 
         Vec3s point = {corner & 1 ? high.x : low.x, corner & 2 ? high.y : low.y,
                        corner & 4 ? high.z : low.z};
         Vec4s clip = times_point(to_clip, point);
-        Ints code = outcode(view, clip);
+        Ints code = outcode(view, sides_around(view, 0, 0, view->width, view->height), clip);
         extent.shared_codes &= code;
         extent.any_codes |= code;
         Floats shrink = 1 / clip.w;

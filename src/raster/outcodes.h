@@ -17,14 +17,26 @@ enum {
     NEEDS_CLIPPING = PAST_NEAR | PAST_GUARD_BAND
 };
 
-/* The sides lie a pixel outside the image, because samples lie off their pixels' centres. */
-INLINE Ints outcode(const RasterView *view, Vec4s clip)
+/* A part of the image, in clip space's -1 to 1. */
+typedef struct {
+    float left, top, right, bottom;
+} Sides;
+
+/* They lie a pixel outside the part, because samples lie off their pixels' centres. */
+INLINE Sides sides_around(const RasterView *view, int x, int y, int width, int height)
 {
-    Floats right = clip.w * (1 + 2 / (float)view->width),
-           bottom = clip.w * (1 + 2 / (float)view->height);
+    float across = 2 / (float)view->width, down = 2 / (float)view->height;
+    return (Sides){(float)(x - 1) * across - 1, (float)(y - 1) * down - 1,
+                   (float)(x + width + 1) * across - 1, (float)(y + height + 1) * down - 1};
+}
+
+INLINE Ints outcode(const RasterView *view, Sides sides, Vec4s clip)
+{
     Ints far_out = (absolute(clip.x) > clip.w * guard_band(view->width)) |
                    (absolute(clip.y) > clip.w * guard_band(view->height));
-    return ((clip.x < -right) & PAST_LEFT) | ((clip.x > right) & PAST_RIGHT) |
-           ((clip.y < -bottom) & PAST_TOP) | ((clip.y > bottom) & PAST_BOTTOM) |
+    return ((clip.x < clip.w * sides.left) & PAST_LEFT) |
+           ((clip.x > clip.w * sides.right) & PAST_RIGHT) |
+           ((clip.y < clip.w * sides.top) & PAST_TOP) |
+           ((clip.y > clip.w * sides.bottom) & PAST_BOTTOM) |
            ((clip.z < clip.w * view->nearest) & PAST_NEAR) | (far_out & PAST_GUARD_BAND);
 }

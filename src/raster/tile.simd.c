@@ -79,7 +79,8 @@ static void draw_cluster(const RasterPass *pass, const Placement *placement, Til
         Vec4s clip = times_point(&to_clip, xyz(LOAD_ROWS(positions, lane_numbers(), 4)));
         Ints codes = {0};
         if (clipping) {
-            codes = outcode(&view, clip);
+            codes = outcode(&view, sides_around(&view, place.x, place.y, place.width, place.height),
+                            clip);
             STORE_ROWS((float *)(points + v), lane_numbers(), 4, clip);
         }
         store_window_vertices(&view, &place, affine ? xyz(clip) : divide(clip), codes,

@@ -84,3 +84,6 @@ void SIMD(shade_visibility)(TileJob *job, Block *block, Shaded *shaded);
 
 /* Writes the block whose first pixel is (x, y) of the image. */
 void SIMD(write_block)(const gn_image *image, int x, int y, const Shaded *shaded);
+
+/* Starts to fetch the memory that such a block will be written to, if there is one. */
+void SIMD(prefetch_block)(const gn_image *image, int x, int y);

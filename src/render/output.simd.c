@@ -5,9 +5,9 @@
 /* 255 · sRGB, rounded. The power curve is a minimax polynomial in √x, within 0.2 of a level. */
 INLINE Ints srgb_level(Floats linear)
 {
-    Floats s = square_root(clamp(linear, 0.0031308f, 1));
+    Floats x = clamp(linear, 0.0031308f, 1), s = square_root(x);
     Floats curve =
-        (((-78.93163f * s + 214.89486f) * s - 240.92956f) * s + 369.21222f) * s - 9.436067f;
+        (214.89486f * x + 369.21222f) * s + ((-78.93163f * x - 240.92956f) * x - 9.436067f);
     return round_to_ints(minimum(linear * (12.92f * 255), curve));
 }
 
@@ -56,10 +56,25 @@ static void write_rgba_floats(float *pixels, const Shaded *shaded)
     }
 }
 
+INLINE size_t bytes_per_pixel(const gn_image *image)
+{
+    return (size_t)image->channels * (image->type == GN_FLOAT ? sizeof(float) : 1);
+}
+
+void SIMD(prefetch_block)(const gn_image *image, int x, int y)
+{
+    if (x >= image->width || y + BLOCK > image->height)
+        return;
+    const char *first = (char *)image_row(image, y) + (size_t)x * bytes_per_pixel(image);
+    UNROLL
+    for (size_t row = 0; row < BLOCK; row++)
+        __builtin_prefetch(first + row * image_row_bytes(image), 1);
+}
+
 void SIMD(write_block)(const gn_image *image, int x, int y, const Shaded *shaded)
 {
     int width = MIN(image->width - x, BLOCK), height = MIN(image->height - y, BLOCK);
-    size_t pixel_bytes = (size_t)image->channels * (image->type == GN_FLOAT ? sizeof(float) : 1);
+    size_t pixel_bytes = bytes_per_pixel(image);
     char *first = (char *)image_row(image, y) + (size_t)x * pixel_bytes;
     bool is_rgba8 = image->channels == 4 && image->type == GN_UINT8;
     if (is_rgba8 && width == BLOCK && height == BLOCK) {

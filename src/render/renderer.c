@@ -72,36 +72,40 @@ static bool begin_passes(Renderer *renderer, Frame *frame, const Scene *scene)
            renderer->kernels->bin_pass(&frame->camera, memory, &frame->stage, &view);
 }
 
-static int greatest_common_divisor(int a, int b)
-{
-    return b ? greatest_common_divisor(b, a % b) : a;
-}
+/* A run of tiles, taken from its front. Each has a cache line to itself. */
+typedef struct {
+    _Alignas(64) atomic_int next;
+    int end;
+} Share;
 
-/* Stepping through the tiles by this keeps threads far apart, so that they seldom wait for the
- * same tile of a shadow map. */
-static int scattering_step(int count, int threads)
+/* Each thread works through its own part of the image, and so keeps to its own part of the shadow
+ * maps, before it helps with the others' parts. */
+static void render_shares(const Renderer *renderer, const Frame *frame, const Worker *worker,
+                          Share *shares, int share_count, int own)
 {
-    int step = threads > 1 ? count * 38 / 100 + 1 : 1;
-    while (greatest_common_divisor(step, count) != 1)
-        step++;
-    return step;
+    int columns = divide_up(frame->image.width, TILE);
+    for (int i = 0; i < share_count; i++) {
+        Share *share = &shares[(own + i) % share_count];
+        for (int tile; (tile = atomic_fetch_add(&share->next, 1)) < share->end;)
+            renderer->kernels->render_tile(frame, worker, tile % columns, tile / columns);
+    }
 }
 
 static bool render_tiles(Renderer *renderer, const Frame *frame)
 {
-    int columns = divide_up(frame->image.width, TILE),
-        count = columns * divide_up(frame->image.height, TILE);
-    int threads = MIN(renderer->threads, count), step = scattering_step(count, threads);
+    int count = divide_up(frame->image.width, TILE) * divide_up(frame->image.height, TILE);
+    int threads = MIN(renderer->threads, count);
     Worker *workers = TAKE(&renderer->memory, Worker, threads);
-    for (int i = 0; i < threads; i++)
-        if (!workers || !worker_create(&workers[i], &renderer->memory, frame))
+    Share *shares = TAKE(&renderer->memory, Share, threads);
+    for (int i = 0; i < threads; i++) {
+        if (!workers || !shares || !worker_create(&workers[i], &renderer->memory, frame))
             return false;
-#pragma omp parallel for num_threads(threads) schedule(dynamic)
-    for (int i = 0; i < count; i++) {
-        int tile = i * step % count;
-        renderer->kernels->render_tile(frame, &workers[omp_get_thread_num()], tile % columns,
-                                       tile / columns);
+        atomic_init(&shares[i].next, i * count / threads);
+        shares[i].end = (i + 1) * count / threads;
     }
+#pragma omp parallel num_threads(threads)
+    render_shares(renderer, frame, &workers[omp_get_thread_num()], shares, threads,
+                  omp_get_thread_num());
     return true;
 }
 

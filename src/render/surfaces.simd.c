@@ -122,18 +122,19 @@ static void set_up_surfaces(const TileJob *job, const Placement *placement,
                  by_1[] = {turn_1.x, turn_1.y, turn_1.z}, by_2[] = {turn_2.x, turn_2.y, turn_2.z},
                  faces[] = {face.x, face.y, face.z};
     float *surfaces = job->worker->surfaces;
+    Indices places = to_indices(slots);
     UNROLL
     for (int axis = 0; axis < 3; axis++) {
         Vec3s plane = add3(scale3(total, at_origin[axis]),
                            add3(scale3(weight_1, by_1[axis]), scale3(weight_2, by_2[axis])));
-        STORE_ROWS(surfaces + 4 * axis, slots, SURFACE_FLOATS,
+        STORE_ROWS(surfaces + 4 * axis, places.at, SURFACE_FLOATS,
                    ((Vec4s){plane.x, plane.y, plane.z, faces[axis]}));
     }
     Floats rise = bulge(times_direction(&transform->sizes, c.edge_1),
                         times_direction(&transform->sizes, c.edge_2), turn_1, turn_2);
     Vec4s last = {splat((float)instance->color.x), splat((float)instance->color.y),
                   splat((float)instance->color.z), instance->receive ? rise : splat(-1)};
-    STORE_ROWS(surfaces + 12, slots, SURFACE_FLOATS, last);
+    STORE_ROWS(surfaces + 12, places.at, SURFACE_FLOATS, last);
 }
 
 void SIMD(find_surfaces)(TileJob *job)

@@ -60,6 +60,7 @@ static void render_camera_tile(TileJob *job, int column, int row)
             SIMD(find_surfaces)(job);
         for (block.y = 0; block.y < tile->height; block.y += BLOCK)
             for (block.x = 0; block.x < tile->width; block.x += BLOCK) {
+                SIMD(prefetch_block)(&frame->image, tile->x + block.x + BLOCK, tile->y + block.y);
                 shade_block(job, &block, &shaded);
                 if (frame->samples > 1)
                     average_samples(job, &block, sample, &shaded);

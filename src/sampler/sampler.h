@@ -55,8 +55,9 @@ INLINE Floats hardware_tap_inside(const Texture *texture, Ints place_u, Ints pla
     Ints index = (place_v >> 8) * texture->pitch + (place_u >> 8);
     if (kind == POINT)
         return where(key <= gather(texture->texels, index), splat(256));
-    Vec4s upper = LOAD_ROWS(texture->texels, index, 1);
-    Vec4s lower = LOAD_ROWS(texture->texels + texture->pitch, index, 1);
+    Indices indices = to_indices(index);
+    Vec4s upper = LOAD_ROWS(texture->texels, indices.at, 1);
+    Vec4s lower = LOAD_ROWS(texture->texels + texture->pitch, indices.at, 1);
     return to_floats(hardware_blend(place_u, place_v, passes_side_by_side(key, upper.x, upper.y),
                                     passes_side_by_side(key, lower.x, lower.y)));
 }
@@ -80,6 +81,17 @@ INLINE Site site_inside(const Texture *texture, Uv uv)
 INLINE Floats offset_coordinate(Floats coordinate, Floats offset, int size)
 {
     return coordinate + offset * (1 / (float)size);
+}
+
+/* hardware_place() of such a coordinate inside the texture, counted from texel `first`. */
+INLINE Ints place_inside(const Texture *texture, Floats coordinate, Floats offset, int size,
+                         Ints first, TapKind kind)
+{
+    if (!texture->scales_exactly)
+        return hardware_place(texture, offset_coordinate(coordinate, offset, size), size, kind) -
+               first * 256;
+    Floats origin = to_floats(first * 256) + (kind == POINT ? 0 : 127.5f);
+    return to_ints((coordinate * (float)(256 * size) + offset * 256) - origin);
 }
 
 /* These two take any coordinate, wrap and sampler model. The tap's result is in 256ths. */

@@ -19,6 +19,7 @@ bool texture_create(Texture *texture, Arena *arena, int width, int height,
                          .model = settings->sampler,
                          .sign = compare == COMPARE_GEQUAL || compare == COMPARE_GREATER ? -1 : 1,
                          .strict = compare == COMPARE_LESS || compare == COMPARE_GREATER,
-                         .full_code = full_codes[settings->format]};
+                         .full_code = full_codes[settings->format],
+                         .scales_exactly = 4096 % width == 0 && 4096 % height == 0};
     return texture->texels;
 }

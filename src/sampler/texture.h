@@ -14,6 +14,8 @@ typedef struct {
     float sign;      /* -1 for gequal and greater */
     bool strict;     /* less and greater */
     float full_code; /* the code of depth 1 */
+    /* Both sides are powers of two, small enough that cutting a coordinate changes no weight. */
+    bool scales_exactly;
 } Texture;
 
 /* The texels are uninitialised. Rows and columns are padded, so that they can be written a whole

@@ -37,21 +37,24 @@ static void recentre(Builder *builder)
         for (int c = 0; c < 3; c++)
             box = box_with(box,
                            geometry->positions.items[geometry->faces.items[f].corners[c].position]);
+    /* Near the origin, floats are fine enough, and the vertices keep the bits that a GPU would get.
+     */
+    if (vec_largest(box_centre(box)) > 2 * vec_largest(box_size(box)))
+        builder->centre = box_centre(box);
+    box = (Box){vec_sub(box.low, builder->centre), vec_sub(box.high, builder->centre)};
     int exponent;
-    frexp(vec_largest(box_size(box)) / 2 + 1e-100, &exponent);
+    frexp(fmax(vec_largest(box.low), vec_largest(box.high)) + 1e-100, &exponent);
     double scale = ldexp(1, exponent);
-    builder->centre = box_centre(box);
     builder->shrink = 1 / scale;
-    Vec3 half = vec_scale(box_size(box), 0.5 / scale);
-    builder->mesh->bounds = (Box){vec_scale(half, -1), half};
+    builder->mesh->bounds = (Box){vec_scale(box.low, 1 / scale), vec_scale(box.high, 1 / scale)};
     builder->mesh->to_model = matrix_product(matrix_translation(builder->centre),
                                              matrix_scaling((Vec3){scale, scale, scale}));
 }
 
-/* A coordinate from -1 to 1 as ten bits, with two zeros after each. */
+/* A coordinate from 0 to 1 as ten bits, with two zeros after each. */
 static uint32_t spread_bits(double coordinate)
 {
-    uint32_t bits = (uint32_t)((coordinate + 1) * ((1 << MORTON_BITS) - 1) / 2);
+    uint32_t bits = (uint32_t)(coordinate * ((1 << MORTON_BITS) - 1));
     bits = (bits | bits << 16) & 0x030000FF;
     bits = (bits | bits << 8) & 0x0300F00F;
     bits = (bits | bits << 4) & 0x030C30C3;
@@ -64,9 +67,11 @@ static uint32_t sort_key(const Builder *builder, const Face *face)
     Box box = box_empty();
     for (int c = 0; c < 3; c++)
         box = box_with(box, stored(builder, face->corners[c].position));
-    Vec3 centre = box_centre(box);
-    double size = vec_largest(box_size(box));
-    uint32_t size_class = (uint32_t)(size > 1.0 / 16) + (size > 1.0 / 2);
+    Box bounds = builder->mesh->bounds;
+    double shrink = 1 / (vec_largest(box_size(bounds)) + 1e-100),
+           size = vec_largest(box_size(box)) * shrink;
+    Vec3 centre = vec_scale(vec_sub(box_centre(box), bounds.low), shrink);
+    uint32_t size_class = (uint32_t)(size > 1.0 / 32) + (size > 1.0 / 4);
     return size_class << 3 * MORTON_BITS | spread_bits(centre.x) << 2 | spread_bits(centre.z) << 1 |
            spread_bits(centre.y);
 }

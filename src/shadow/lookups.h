@@ -17,6 +17,7 @@ typedef enum {
     ROUTE_ANYWHERE,     /* through the full sampler */
     ROUTE_INSIDE,       /* no wrapping */
     ROUTE_WINDOW_4 = 4, /* bits of a window of this size */
+    ROUTE_WINDOW_6 = 6,
     ROUTE_WINDOW_8 = 8
 } Route;
 
@@ -25,6 +26,7 @@ struct Batch {
     const FilterSetup *setup;
     const Texture *texture;
     const Lookups *lookups;
+    const Floats *keys;
     const Window *windows;
     Route route;
     int count;

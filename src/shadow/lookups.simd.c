@@ -26,7 +26,7 @@ static Route fast_route(const FilterSetup *setup, const Texture *texture)
     float reach = exact ? setup->reach : setup->reach + 0.125f;
     if (setup->reach <= 1 || reach > 4)
         return ROUTE_INSIDE;
-    return reach <= 2 ? ROUTE_WINDOW_4 : ROUTE_WINDOW_8;
+    return reach <= 2 ? ROUTE_WINDOW_4 : reach <= 3 ? ROUTE_WINDOW_6 : ROUTE_WINDOW_8;
 }
 
 /* Takes the vectors whose windows agree throughout off the batch, and gives them their result. */
@@ -35,18 +35,23 @@ INLINE void compare_windows(Batch *batch, Window *windows, int size)
     const Texture texture = *batch->texture;
     const Lookups *lookups = batch->lookups;
     int count = batch->count, kept = 0;
+    Ints starts[BLOCK_VECTORS];
     for (int i = 0; i < count; i++) {
         int n = batch->vectors[i];
         Site site = site_inside(&texture, (Uv){lookups->u[n], lookups->v[n]});
-        compare_window(&texture, &site, reference_to_key(&texture, lookups->ref[n]), size,
+        starts[n] = window_starts(&texture, &site, size);
+    }
+    for (int i = 0; i < count; i++) {
+        int n = batch->vectors[i];
+        compare_window(&texture, (const int32_t *)&starts[n], (const float *)&batch->keys[n], size,
                        &windows[n]);
     }
     for (int i = 0; i < count; i++) {
         int n = batch->vectors[i];
-        Ints lit = all_pass(&windows[n], size);
+        Ints lit = window_equals(&windows[n], size, splat_int(-1));
         batch->results[n] = where(lit, splat(1));
         batch->vectors[kept] = (uint8_t)n;
-        kept += !all(lit | all_fail(&windows[n], size));
+        kept += !all(lit | window_equals(&windows[n], size, splat_int(0)));
     }
     batch->count = kept;
 }
@@ -56,8 +61,10 @@ void SIMD(filter_lookups)(const FilterSetup *setup, const Texture *texture, Look
 {
     Window windows[BLOCK_VECTORS];
     Ints wanted[BLOCK_VECTORS];
-    Batch fast = {setup, texture, lookups, windows, fast_route(setup, texture), .results = results};
-    Batch slow = {setup, texture, lookups, NULL, ROUTE_ANYWHERE, .results = results};
+    Floats keys[BLOCK_VECTORS];
+    Batch fast = {
+        setup, texture, lookups, keys, windows, fast_route(setup, texture), .results = results};
+    Batch slow = {setup, texture, lookups, keys, NULL, ROUTE_ANYWHERE, .results = results};
     float room_u = 0.5f - read_reach(setup) / (float)texture->width;
     float room_v = 0.5f - read_reach(setup) / (float)texture->height;
     int count = lookups->count, fast_count = 0;
@@ -72,6 +79,7 @@ void SIMD(filter_lookups)(const FilterSetup *setup, const Texture *texture, Look
             lookups->v[n] = choose(wanted[n], lookups->v[n], splat(lookups->v[n][lane]));
             lookups->ref[n] = choose(wanted[n], lookups->ref[n], splat(lookups->ref[n][lane]));
         }
+        keys[n] = reference_to_key(texture, lookups->ref[n]);
         if (all((absolute(lookups->u[n] - 0.5f) < room_u) &
                 (absolute(lookups->v[n] - 0.5f) < room_v)))
             fast.vectors[fast_count++] = (uint8_t)n;
@@ -81,6 +89,8 @@ void SIMD(filter_lookups)(const FilterSetup *setup, const Texture *texture, Look
     fast.count = fast_count;
     if (fast.route == ROUTE_WINDOW_4)
         compare_windows(&fast, windows, 4);
+    else if (fast.route == ROUTE_WINDOW_6)
+        compare_windows(&fast, windows, 6);
     else if (fast.route == ROUTE_WINDOW_8)
         compare_windows(&fast, windows, 8);
     setup->filter->run(&fast);

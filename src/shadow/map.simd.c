@@ -4,6 +4,8 @@
 
 #include <sched.h>
 
+enum { PREFETCH_ROWS = 8 };
+
 bool SIMD(begin_shadow)(Shadow *shadow, Arena *arena, const Light *light, const Stage *stage,
                         bool shortcuts)
 {
@@ -24,6 +26,11 @@ static void draw_into_map(const ShadowMap *map, int column, int row, Tile *tile)
     const float *depths = tile->depth;
     for (int y = 0, width = tile->width, height = tile->height; y < height; y += PATCH_HEIGHT) {
         float *texels = texel_at(&texture, tile->x, tile->y + y);
+        /* The rows lie far apart, and no hardware prefetcher foresees the next. */
+        for (int ahead = PREFETCH_ROWS; ahead < PREFETCH_ROWS + PATCH_HEIGHT && y + ahead < height;
+             ahead++)
+            for (int x = 0; x < width; x += 16)
+                __builtin_prefetch(texels + ahead * texture.pitch + x, 1);
         for (int x = 0; x < width; x += STRIP_WIDTH) {
             Floats depth = maximum(load(depths + PIXEL_INDEX(x, y)), splat(0));
             store_patch(texels + x, texture.pitch, depth_to_texel(&texture, depth));

@@ -11,6 +11,7 @@ typedef struct {
     Site site;
     Floats key;
     Window window;
+    int window_size;
     Floats sum, total_weight;
 } Lookup;
 
@@ -26,22 +27,23 @@ typedef struct {
     Ints place;
 } Stop;
 
-INLINE Stop stop_along(const Lookup *at, Floats coordinate, int size, Floats offset, TapKind kind)
+INLINE Stop stop_along(const Lookup *at, Floats coordinate, Ints corner, int size, Floats offset,
+                       TapKind kind)
 {
     if (at->route == ROUTE_ANYWHERE)
         return (Stop){.offset = offset};
-    return (Stop){offset, hardware_place(&at->texture, offset_coordinate(coordinate, offset, size),
-                                         size, kind)};
+    Ints first = at->route == ROUTE_INSIDE ? splat_int(0) : corner - at->window_size / 2;
+    return (Stop){offset, place_inside(&at->texture, coordinate, offset, size, first, kind)};
 }
 
 INLINE Stop stop_u(const Lookup *at, Floats offset, TapKind kind)
 {
-    return stop_along(at, at->site.uv.u, at->texture.width, offset, kind);
+    return stop_along(at, at->site.uv.u, at->site.corner_x, at->texture.width, offset, kind);
 }
 
 INLINE Stop stop_v(const Lookup *at, Floats offset, TapKind kind)
 {
-    return stop_along(at, at->site.uv.v, at->texture.height, offset, kind);
+    return stop_along(at, at->site.uv.v, at->site.corner_y, at->texture.height, offset, kind);
 }
 
 INLINE void add_sample(Lookup *at, Stop u, Stop v, Floats weight, TapKind kind)
@@ -53,8 +55,7 @@ INLINE void add_sample(Lookup *at, Stop u, Stop v, Floats weight, TapKind kind)
     else if (at->route == ROUTE_INSIDE)
         value = hardware_tap_inside(&at->texture, u.place, v.place, at->key, kind);
     else
-        value =
-            hardware_tap_in_window(&at->window, (int)at->route, &at->site, u.place, v.place, kind);
+        value = hardware_tap_in_window(&at->window, (int)at->route, u.place, v.place, kind);
     at->sum += weight * value;
     at->total_weight += weight;
 }
@@ -91,13 +92,17 @@ INLINE void add_grid(Lookup *at, const Uv offsets[], const Uv weights[], int cou
 INLINE void run_route(const Batch *batch, void (*filter)(Lookup *), Route route)
 {
     const Lookups *lookups = batch->lookups;
-    Lookup at = {.setup = batch->setup, .texture = *batch->texture, .route = route};
-    for (int i = 0; i < batch->count; i++) {
+    Lookup at;
+    at.setup = batch->setup;
+    at.texture = *batch->texture;
+    at.route = route;
+    at.window_size = (int)batch->route;
+    for (int i = 0, count = batch->count; i < count; i++) {
         int n = batch->vectors[i];
         Uv uv = {lookups->u[n], lookups->v[n]};
         at.site = route == ROUTE_ANYWHERE ? SIMD(site_anywhere)(&at.texture, uv)
                                           : site_inside(&at.texture, uv);
-        at.key = reference_to_key(&at.texture, lookups->ref[n]);
+        at.key = batch->keys[n];
         if (route >= ROUTE_WINDOW_4)
             at.window = batch->windows[n];
         at.sum = at.total_weight = splat(0);
@@ -107,25 +112,25 @@ INLINE void run_route(const Batch *batch, void (*filter)(Lookup *), Route route)
     }
 }
 
-/* Defines FILTER_run, for a Filter's `run`, from a function that adds taps. `widest` is the widest
- * window that the filter's reach can call for, or ROUTE_INSIDE for none. */
-#define DEFINE_RUN(filter, widest) \
+/* Defines FILTER_run, for a Filter's `run`, from a function that adds taps. Windows of 6 and 8
+ * have one layout, and share their code. */
+#define DEFINE_RUN(filter) \
     static void filter##_run(const Batch *batch) \
     { \
-        if ((widest) == ROUTE_WINDOW_8 && batch->route == ROUTE_WINDOW_8) \
+        if (batch->route > ROUTE_WINDOW_4) \
             run_route(batch, filter, ROUTE_WINDOW_8); \
-        else if ((widest) >= ROUTE_WINDOW_4 && batch->route == ROUTE_WINDOW_4) \
+        else if (batch->route == ROUTE_WINDOW_4) \
             run_route(batch, filter, ROUTE_WINDOW_4); \
-        else if (batch->route == ROUTE_ANYWHERE) \
-            run_route(batch, filter, ROUTE_ANYWHERE); \
-        else \
+        else if (batch->route == ROUTE_INSIDE) \
             run_route(batch, filter, ROUTE_INSIDE); \
+        else \
+            run_route(batch, filter, ROUTE_ANYWHERE); \
     }
 
 /* Defines the Filter of a row of the filter table, from the function of the same name. Its reach
  * is an expression, which may use `setup`. */
-#define DEFINE_FILTER(id, reach_in_texels, widest) \
-    DEFINE_RUN(id, widest) \
+#define DEFINE_FILTER(id, reach_in_texels) \
+    DEFINE_RUN(id) \
     static void id##_prepare(FilterSetup *setup) \
     { \
         setup->reach = (reach_in_texels); \

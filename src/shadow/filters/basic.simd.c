@@ -11,5 +11,5 @@ INLINE void bilinear(Lookup *at)
     add_tap(at, offset(0, 0), 1);
 }
 
-DEFINE_FILTER(hard, 0.5f, ROUTE_INSIDE);
-DEFINE_FILTER(bilinear, 1, ROUTE_INSIDE);
+DEFINE_FILTER(hard, 0.5f);
+DEFINE_FILTER(bilinear, 1);

@@ -34,5 +34,5 @@ INLINE void tent5(Lookup *at)
     tent(at, 5);
 }
 
-DEFINE_FILTER(tent3, 2, ROUTE_WINDOW_8);
-DEFINE_FILTER(tent5, 3, ROUTE_WINDOW_8);
+DEFINE_FILTER(tent3, 2);
+DEFINE_FILTER(tent5, 3);
