@@ -128,6 +128,6 @@ lint: $(C_FILES:%=tidy/%)
 
 tidy/%:
 	@echo "  tidy $*"
-	@clang-tidy --quiet $* -- $(INCLUDES) $(WARNINGS) -std=c17 -fno-caret-diagnostics \
+	@clang-tidy --quiet $* -- $(INCLUDES) $(WARNINGS) -std=c17 $(OPENMP) -fno-caret-diagnostics \
 	    $(if $(filter %.simd.c,$*),$(call isa_flags,$(lastword $(filter-out avx512,$(ISAS)))))
 endif

@@ -61,7 +61,8 @@ static const char *random_scene(int filter)
 TEST(random_scenes_give_the_same_bits_every_way)
 {
     seed_random(1);
-    int rounds = getenv("ROUNDS") ? (int)strtol(getenv("ROUNDS"), NULL, 10) : 40;
+    const char *wanted = getenv("ROUNDS");
+    int rounds = wanted ? (int)strtol(wanted, NULL, 10) : 40;
     for (int round = 0, filter = 0; round < rounds;
          round++, filter = gn_filter_name(filter + 1) ? filter + 1 : 0) {
         const char *yaml = random_scene(filter);

@@ -24,7 +24,7 @@ static RasterView flat_view(int width, int height)
                         .width = width,
                         .height = height,
                         .farthest = 1,
-                        .skip_hidden = true};
+                        .shortcuts = true};
 }
 
 /* Draws the soup with every instruction set, which must agree to the bit. */

@@ -33,6 +33,11 @@ INLINE Vec3s scale3(Vec3s a, Floats factor)
     return (Vec3s){a.x * factor, a.y * factor, a.z * factor};
 }
 
+INLINE Vec3s multiply3(Vec3s a, Vec3s b)
+{
+    return (Vec3s){a.x * b.x, a.y * b.y, a.z * b.z};
+}
+
 INLINE Vec3s choose3(Ints mask, Vec3s a, Vec3s b)
 {
     return (Vec3s){choose(mask, a.x, b.x), choose(mask, a.y, b.y), choose(mask, a.z, b.z)};

@@ -4,7 +4,7 @@
 #include <math.h>
 
 #define PI 3.14159265358979323846
-#define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
+#define COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
 /* For values without side effects. A NaN in `a` gives `b`. */
 #define MIN(a, b) ((a) < (b) ? (a) : (b))

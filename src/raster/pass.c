@@ -23,10 +23,19 @@ bool pass_begin(RasterPass *pass, Arena *arena, const Stage *stage, const Raster
     return true;
 }
 
+/* A floor or a wall. Those are drawn first, because they fill and hide the most for the least. */
+static bool is_backdrop(const RasterPass *pass, const Placement *placement)
+{
+    const Cluster *cluster =
+        &pass->instances[placement->instance].mesh->clusters[placement->cluster];
+    return placement->right - placement->left > 4 * TILE &&
+           placement->bottom - placement->top > 4 * TILE && cluster->triangle_count <= 12;
+}
+
 /* Roughly: the order saves work, and never changes a pixel. */
 static int *front_to_back(const RasterPass *pass, Arena *arena)
 {
-    int count = pass->placement_count, start[DEPTH_BUCKETS + 1] = {0};
+    int count = pass->placement_count, start[2 * DEPTH_BUCKETS + 1] = {0};
     int *order = TAKE(arena, int, count);
     uint16_t *buckets = TAKE(arena, uint16_t, count);
     if (!order || !buckets)
@@ -41,9 +50,10 @@ static int *front_to_back(const RasterPass *pass, Arena *arena)
     for (int i = 0; i < count; i++) {
         float bucket = (pass->placements[i].nearest - low) * scale;
         buckets[i] = (uint16_t)CLAMP(bucket, 0, DEPTH_BUCKETS - 1);
+        buckets[i] += is_backdrop(pass, &pass->placements[i]) ? 0 : DEPTH_BUCKETS;
         start[buckets[i] + 1]++;
     }
-    for (int b = 0; b < DEPTH_BUCKETS; b++)
+    for (int b = 0; b < 2 * DEPTH_BUCKETS; b++)
         start[b + 1] += start[b];
     for (int i = 0; i < count; i++)
         order[start[buckets[i]]++] = i;

@@ -25,7 +25,7 @@ typedef struct {
     float nearest, farthest; /* the range of depth, z / w; the depth test is `less` */
     Role role;
     RasterBias bias;
-    bool skip_hidden;
+    bool shortcuts;
 } RasterView;
 
 /* One cluster of one instance, with bounds on what it can draw. */

@@ -41,6 +41,8 @@ typedef struct {
     int32_t *ids;
     const Placement **drawn;
     int drawn_count;
+
+    bool blank; /* while it is drawn: nothing is in it yet, and it has not been cleared */
 } Tile;
 
 /* False if there is no memory. */

@@ -123,12 +123,7 @@ void SIMD(draw_tile)(const RasterPass *pass, int column, int row, Tile *tile)
     tile->width = MIN(pass->view.width - tile->x, TILE);
     tile->height = MIN(pass->view.height - tile->y, TILE);
     tile->drawn_count = 0;
-    Floats farthest = splat(pass->view.farthest), *depth = (Floats *)tile->depth;
-    UNROLL
-    for (int i = 0; i < TILE_VALUES / LANES; i++)
-        depth[i] = farthest;
-    if (tile->ids)
-        memset(tile->ids, NO_TRIANGLE, TILE_VALUES * sizeof *tile->ids);
+    tile->blank = true;
 
     int end = pass->row_start[row + 1];
     for (int first = pass->row_start[row]; first < end; first += LANES) {
@@ -136,8 +131,9 @@ void SIMD(draw_tile)(const RasterPass *pass, int column, int row, Tile *tile)
         Ints here = ((columns & 0xFFFF) <= column) & ((columns >> 16) >= column);
         EACH_LANE_IN (lane, here & (lane_numbers() < end - first)) {
             const Placement *placement = &pass->placements[pass->listed[first + lane]];
-            if (!pass->view.skip_hidden || !is_hidden(placement, tile))
+            if (tile->blank || !pass->view.shortcuts || !is_hidden(placement, tile))
                 draw_cluster(pass, placement, tile);
         }
     }
+    SIMD(clear_blank)(pass, tile);
 }

@@ -18,3 +18,6 @@ typedef struct {
 
 /* Skips the triangles that have a vertex which needs clipping. */
 void SIMD(draw_triangles)(const RasterPass *pass, const TriangleList *list, Tile *tile);
+
+/* Clears the tile if it is blank. */
+void SIMD(clear_blank)(const RasterPass *pass, Tile *tile);

@@ -151,8 +151,59 @@ INLINE void draw_one(const RasterPass *pass, const Tile *tile, const Triangles *
     }
 }
 
-INLINE void draw_list(const RasterPass *pass, const TriangleList *list, const Tile *tile,
-                      bool with_ids)
+void SIMD(clear_blank)(const RasterPass *pass, Tile *tile)
+{
+    if (!tile->blank)
+        return;
+    tile->blank = false;
+    Floats farthest = splat(pass->view.farthest), *depth = (Floats *)tile->depth;
+    UNROLL
+    for (int i = 0; i < TILE_VALUES / LANES; i++)
+        depth[i] = farthest;
+    if (tile->ids)
+        memset(tile->ids, NO_TRIANGLE, TILE_VALUES * sizeof *tile->ids);
+}
+
+/* The lanes whose triangle covers the whole tile, at a depth that passes the test. */
+INLINE Ints covers_tile(const RasterPass *pass, const Triangles *t)
+{
+    Ints covers = t->drawn & ((t->left | t->top) == 0);
+    for (int corner = 0; corner < 4 && any(covers); corner++) {
+        Ints e[3];
+        for (int k = 0; k < 3; k++)
+            e[k] = t->edges[k].value + (corner & 1) * (TILE - 1) * t->edges[k].across +
+                   (corner >> 1) * (TILE - 1) * t->edges[k].down;
+        Floats depth = depth_at(t->depth, t->depth_per_1, t->depth_per_2, e[1], e[2]);
+        covers &= ((e[0] | e[1] | e[2]) >= 0) &
+                  (depth + (absolute(depth) + absolute(t->depth)) * 0x1p-18f < pass->view.farthest);
+    }
+    return covers;
+}
+
+/* A floor or a wall often comes first and fills the tile, which then needs no clearing or test. */
+INLINE void fill_tile(Tile *tile, const Triangles *t, int i, int32_t id)
+{
+    Floats base = splat(t->depth[i]), per_1 = splat(t->depth_per_1[i]),
+           per_2 = splat(t->depth_per_2[i]);
+    const Edges *e = t->edges;
+    int down_1 = e[1].down[i], down_2 = e[2].down[i];
+    for (int x = 0; x < TILE; x += STRIP_WIDTH) {
+        Ints e1 = e[1].value[i] + e[1].across[i] * (patch_x() + x) + down_1 * patch_y();
+        Ints e2 = e[2].value[i] + e[2].across[i] * (patch_x() + x) + down_2 * patch_y();
+        Floats *depths = (Floats *)(tile->depth + PIXEL_INDEX(x, 0));
+        UNROLL
+        for (int n = 0; n < TILE / PATCH_HEIGHT;
+             n++, e1 += down_1 * PATCH_HEIGHT, e2 += down_2 * PATCH_HEIGHT)
+            depths[n] = depth_at(base, per_1, per_2, e1, e2);
+    }
+    Ints *ids = (Ints *)tile->ids;
+    UNROLL
+    for (int n = 0, count = ids ? TILE_VALUES / LANES : 0; n < count; n++)
+        ids[n] = splat_int(id);
+    tile->blank = false;
+}
+
+INLINE void draw_list(const RasterPass *pass, const TriangleList *list, Tile *tile, bool with_ids)
 {
     Fragments queue;
     queue.count = 0;
@@ -170,6 +221,14 @@ INLINE void draw_list(const RasterPass *pass, const TriangleList *list, const Ti
         if (!set_up(&t, v, tile, &pass->view.bias))
             continue;
         Ints ids = list->first_id + (first + lane_numbers()) * list->id_step;
+        if (tile->blank) {
+            Ints covers = covers_tile(pass, &t);
+            if (pass->view.shortcuts && any(covers)) {
+                fill_tile(tile, &t, first_lane(covers), ids[first_lane(covers)]);
+                t.drawn &= lane_numbers() != first_lane(covers);
+            }
+            SIMD(clear_blank)(pass, tile);
+        }
         Ints small = ((t.right - t.left) | (t.bottom - t.top)) < SMALL;
         queue_small(&t, t.drawn & small, ids, &queue, with_ids);
         if (queue.count > QUEUE)

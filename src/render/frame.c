@@ -26,7 +26,7 @@ RasterView frame_camera_view(const Frame *frame)
                         .nearest = -1,
                         .farthest = (float)(-frame->stage.near / frame->stage.far),
                         .role = ALL_INSTANCES,
-                        .skip_hidden = frame->shortcuts};
+                        .shortcuts = frame->shortcuts};
 }
 
 static Matrix from_rows(Vec3 x, Vec3 y, Vec3 z, double factor)
@@ -59,9 +59,8 @@ static void place_light(StageLight *placed, const Light *light, const Stage *sta
 {
     double outer = cos_degrees(light->cone / 2),
            inner = cos_degrees(light->cone / 2 * (1 - light->softness));
-    *placed = (StageLight){.type = light->type,
-                           .cone_cosine = (float)outer,
-                           .fade_scale = (float)(1 / fmax(inner - outer, 1e-12))};
+    *placed = (StageLight){
+        .type = light->type, .cone_cosine = (float)outer, .inner_cosine = (float)inner};
     to_floats3(vec_sub(light->position, stage->eye), placed->position);
     to_floats3(vec_scale(vec_unit(light->direction), -1), placed->backward);
     to_floats3(vec_scale(light->color, light->intensity), placed->color);

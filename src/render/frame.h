@@ -6,9 +6,9 @@
 /* A light on the stage, in floats. */
 typedef struct {
     LightType type;
-    float position[3], backward[3]; /* `backward` is the unit vector against its direction */
-    float color[3];                 /* times the intensity */
-    float cone_cosine, fade_scale;  /* it fades in by (cosine - cone_cosine) · fade_scale */
+    float position[3], backward[3];  /* `backward` is the unit vector against its direction */
+    float color[3];                  /* times the intensity */
+    float cone_cosine, inner_cosine; /* of the half angles between which it fades */
     Shadow shadow;
 } StageLight;
 

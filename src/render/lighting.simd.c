@@ -29,15 +29,29 @@ INLINE void find_incidence(const TileJob *job, Block *block, const StageLight *l
     }
     SIMD(load_positions)(job, block);
     in->mask = VARYING;
-    float cone_cosine = light->cone_cosine, fade_scale = light->fade_scale;
+    Floats distances[BLOCK_VECTORS], axial[BLOCK_VECTORS], *strength = in->strength;
     for (int n = 0; n < BLOCK_VECTORS; n++) {
         Vec3s to_lamp = sub3(lamp, block->positions[n]);
-        Floats per_distance = 1 / square_root(dot3(to_lamp, to_lamp));
-        Floats cosine = dot3(normals[n & normal_mask], to_lamp) * per_distance;
-        Floats inside = dot3(to_lamp, backward) * per_distance - cone_cosine;
-        Floats fade = minimum(inside * fade_scale, splat(1));
-        in->reached[n] = (cosine > 0) & (inside >= 0);
-        in->strength[n] = where(in->reached[n], cosine * fade * fade * (3 - 2 * fade));
+        distances[n] = square_root(dot3(to_lamp, to_lamp));
+        axial[n] = dot3(to_lamp, backward);
+        strength[n] = dot3(normals[n & normal_mask], to_lamp);
+    }
+
+    float cone_cosine = light->cone_cosine, inner_cosine = light->inner_cosine;
+    Ints fading = {0};
+    for (int n = 0; n < BLOCK_VECTORS; n++) {
+        fading |= axial[n] < distances[n] * inner_cosine;
+        in->reached[n] = strength[n] > 0;
+        strength[n] = maximum(strength[n] / distances[n], splat(0));
+    }
+    if (!any(fading))
+        return;
+    float fade_scale = 1 / MAX(inner_cosine - cone_cosine, FLT_EPSILON);
+    for (int n = 0; n < BLOCK_VECTORS; n++) {
+        Floats fade = clamp((axial[n] / distances[n] - cone_cosine) * fade_scale, 0, 1);
+        in->reached[n] &= axial[n] >= distances[n] * cone_cosine;
+        strength[n] *=
+            choose(axial[n] < distances[n] * inner_cosine, fade * fade * (3 - 2 * fade), splat(1));
     }
 }
 
@@ -70,15 +84,19 @@ static void find_visibility(TileJob *job, Block *block, const StageLight *light,
                             const Incidence *in, bool smooth, Visibility *visibility)
 {
     Ints wanted[BLOCK_VECTORS], some = {0}, exempt = {0};
-    Receivers receivers = {block->positions, block->faces, block->surface_mask,
-                           wanted,           in->mask,     .settle = job->frame->shortcuts};
+    Receivers receivers = {block->positions,
+                           block->faces,
+                           block->surface_mask,
+                           wanted,
+                           in->mask,
+                           .settle = job->frame->shortcuts && light->shadow.filter.reach > 0.5f};
     for (int n = 0, surface_mask = block->surface_mask; n < vector_count(in->mask); n++) {
         Ints receives = block->bulges[n & surface_mask] >= 0;
         some |= wanted[n] = in->reached[n] & receives;
         exempt |= ~receives;
     }
     if (!any(some)) {
-        set_uniform(visibility, true);
+        set_uniform(visibility, any(exempt));
         return;
     }
 
@@ -118,44 +136,47 @@ void SIMD(shade_visibility)(TileJob *job, Block *block, Shaded *shaded)
                    where(in.reached[n & in.mask], visibility.at[n & visibility.mask]), splat(1));
 }
 
-INLINE Vec3s ambient_light(Vec3s ground, Vec3s sky_less_ground, Vec3s normal)
+static void add_light(const Block *block, const StageLight *light, const Incidence *in,
+                      const Visibility *visibility, Shaded *shaded)
 {
-    return add3(ground, scale3(sky_less_ground, 0.5f + 0.5f * dot3(normal, splat3(sky_axis))));
+    Vec3s color = splat3(light->color), *sum = shaded->at;
+    int before = shaded->mask, in_mask = in->mask, visibility_mask = visibility->mask;
+    shaded->mask |= in_mask | visibility_mask;
+    if (before == UNIFORM) {
+        Vec3s base = sum[0], reflected = multiply3(color, block->colors[0]);
+        for (int n = 0, count = vector_count(shaded->mask); n < count; n++)
+            sum[n] = add3(base, scale3(reflected, in->strength[n & in_mask] *
+                                                      visibility->at[n & visibility_mask]));
+        return;
+    }
+    for (int n = 0, surface_mask = block->surface_mask; n < BLOCK_VECTORS; n++)
+        sum[n] =
+            add3(sum[n], scale3(multiply3(color, block->colors[n & surface_mask]),
+                                in->strength[n & in_mask] * visibility->at[n & visibility_mask]));
 }
 
 void SIMD(shade_color)(TileJob *job, Block *block, Shaded *shaded)
 {
     const Frame *frame = job->frame;
-    Vec3s ground = splat3(frame->ground), sky_less_ground = sub3(splat3(frame->sky), ground),
-          *light = shaded->at;
-    int mask = block->normal_mask, surface_mask = block->surface_mask;
-    for (int n = 0; n < vector_count(mask); n++)
-        light[n] = ambient_light(ground, sky_less_ground, block->normals[n]);
-
-    for (const StageLight *source = frame->lights; source < frame->lights + frame->light_count;
-         source++) {
+    Vec3s ground = splat3(frame->ground), sky = splat3(frame->sky),
+          background = splat3(frame->background);
+    Vec3s horizon = scale3(add3(sky, ground), splat(0.5f)), rise = sub3(sky, horizon);
+    shaded->mask = block->normal_mask;
+    for (int n = 0, count = vector_count(shaded->mask), mask = block->surface_mask; n < count;
+         n++) {
+        Vec3s ambient = add3(horizon, scale3(rise, dot3(block->normals[n], splat3(sky_axis))));
+        shaded->at[n] = choose3(block->covered[n & mask],
+                                multiply3(ambient, block->colors[n & mask]), background);
+    }
+    if (block->one_triangle && !any(block->covered[0]))
+        return;
+    for (const StageLight *light = frame->lights; light < frame->lights + frame->light_count;
+         light++) {
         Incidence in;
         Visibility visibility;
-        find_incidence(job, block, source, true, &in);
-        find_visibility(job, block, source, &in, true, &visibility);
-        if (visibility.mask == UNIFORM && visibility.at[0][0] == 0)
-            continue;
-        Vec3s color = splat3(source->color);
-        int before = mask, in_mask = in.mask, visibility_mask = visibility.mask;
-        mask |= in_mask | visibility_mask;
-        /* Backward, because a uniform value is in the first vector. */
-        for (int n = vector_count(mask) - 1; n >= 0; n--)
-            light[n] =
-                add3(light[n & before],
-                     scale3(color, in.strength[n & in_mask] * visibility.at[n & visibility_mask]));
+        find_incidence(job, block, light, true, &in);
+        find_visibility(job, block, light, &in, true, &visibility);
+        if (visibility.mask == VARYING || visibility.at[0][0] > 0)
+            add_light(block, light, &in, &visibility, shaded);
     }
-
-    Vec3s background = splat3(frame->background);
-    for (int n = 0; n < vector_count(mask); n++) {
-        Vec3s color = block->colors[n & surface_mask];
-        light[n] = choose3(
-            block->covered[n & surface_mask],
-            (Vec3s){light[n].x * color.x, light[n].y * color.y, light[n].z * color.z}, background);
-    }
-    shaded->mask = mask;
 }

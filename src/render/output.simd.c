@@ -11,25 +11,27 @@ INLINE Ints srgb_level(Floats linear)
     return round_to_ints(minimum(linear * (12.92f * 255), curve));
 }
 
-INLINE Floats rgba8(Vec3s color)
+INLINE Ints rgba8(Vec3s color)
 {
-    return (Floats)(srgb_level(color.x) | srgb_level(color.y) << 8 | srgb_level(color.z) << 16 |
-                    (int32_t)0xFF000000);
+    return (srgb_level(color.x) | (int32_t)0xFF000000) | srgb_level(color.y) << 8 |
+           srgb_level(color.z) << 16;
 }
 
 static void write_rgba8(void *first, ptrdiff_t pitch, const Shaded *shaded)
 {
     int32_t *pixels = first;
+    const Vec3s *next = shaded->at;
     if (shaded->mask == UNIFORM) {
-        Ints color = (Ints)rgba8(shaded->at[0]);
+        Ints color = rgba8(*next);
         UNROLL
         for (int y = 0; y < BLOCK; y++)
             for (int x = 0; x < BLOCK; x += LANES)
                 store_ints(pixels + y * pitch + x, color);
         return;
     }
-    for (int n = 0; n < BLOCK_VECTORS; n++)
-        store_patch(pixels + vector_y(n) * pitch + vector_x(n), pitch, rgba8(shaded->at[n]));
+    for (int x = 0; x < BLOCK; x += STRIP_WIDTH)
+        for (int y = 0; y < BLOCK; y += PATCH_HEIGHT)
+            store_patch(pixels + y * pitch + x, pitch, (Floats)rgba8(*next++));
 }
 
 static void write_grey(float grey[BLOCK][BLOCK], const Shaded *shaded)

@@ -170,13 +170,18 @@ INLINE Vec4s splat_row(const float *row)
     return (Vec4s){splat(row[0]), splat(row[1]), splat(row[2]), splat(row[3])};
 }
 
-INLINE Vec3s normal_at(const Block *block, int n, const Vec4s rows[4])
+INLINE Vec3s normal_at(const Vec4s rows[4], Floats x, Floats y)
 {
-    Floats x = to_floats(patch_x() + (block->x + vector_x(n))),
-           y = to_floats(patch_y() + (block->y + vector_y(n)));
-    return (Vec3s){rows[0].x * x + rows[0].y * y + rows[0].z,
-                   rows[1].x * x + rows[1].y * y + rows[1].z,
-                   rows[2].x * x + rows[2].y * y + rows[2].z};
+    return unit3((Vec3s){rows[0].x * x + rows[0].z + rows[0].y * y,
+                         rows[1].x * x + rows[1].z + rows[1].y * y,
+                         rows[2].x * x + rows[2].z + rows[2].y * y});
+}
+
+INLINE bool is_flat(const Vec4s rows[4])
+{
+    Floats across = largest3((Vec3s){rows[0].x, rows[1].x, rows[2].x}),
+           down = largest3((Vec3s){rows[0].y, rows[1].y, rows[2].y});
+    return (across + down)[0] == 0;
 }
 
 INLINE void keep_surface(Block *block, int n, const Vec4s rows[4], Ints ids)
@@ -195,42 +200,66 @@ INLINE void splat_surface(const Worker *worker, int32_t id, Vec4s rows[4])
         rows[r] = splat_row(surface + 4 * r);
 }
 
-void SIMD(load_surfaces)(const TileJob *job, Block *block)
+INLINE void gather_surfaces(const Worker *worker, const int32_t *ids, Vec4s rows[4])
+{
+    uint32_t slots[LANES];
+    UNROLL
+    for (int lane = 0; lane < LANES; lane++)
+        slots[lane] = (uint32_t)worker->surface_of[ids[lane]];
+    UNROLL
+    for (int r = 0; r < 4; r++)
+        rows[r] = LOAD_ROWS(worker->surfaces + 4 * r, slots, SURFACE_FLOATS);
+}
+
+static void load_several(const TileJob *job, Block *block)
 {
     const Worker worker = *job->worker;
-    int32_t sole = job->block_ids[block->y / BLOCK][block->x / BLOCK];
+    const int32_t *strip = job->camera.ids + PIXEL_INDEX(block->x, block->y);
+    Floats x = to_floats(patch_x() + block->x), top = to_floats(patch_y() + block->y);
+    int32_t flat_id = SEVERAL_TRIANGLES; /* the latest flat triangle, and a vector that it fills */
+    int flat_vector = 0;
+    for (int n = 0; n < BLOCK_VECTORS; strip += STRIP_PITCH, x += (float)STRIP_WIDTH) {
+        Floats y = top;
+        for (const int32_t *ids = strip; ids < strip + BLOCK * STRIP_WIDTH;
+             ids += LANES, n++, y += (float)PATCH_HEIGHT) {
+            Vec4s rows[4];
+            bool sole = all(load_ints(ids) == ids[0]);
+            if (sole)
+                splat_surface(&worker, ids[0], rows);
+            else
+                gather_surfaces(&worker, ids, rows);
+            keep_surface(block, n, rows, load_ints(ids));
+            if (sole && ids[0] == flat_id) {
+                block->normals[n] = block->normals[flat_vector];
+                continue;
+            }
+            block->normals[n] = normal_at(rows, x, y);
+            if (sole && is_flat(rows))
+                flat_id = ids[0], flat_vector = n;
+        }
+    }
+}
+
+static void load_one(const TileJob *job, Block *block, int32_t id)
+{
     Vec4s rows[4];
+    splat_surface(job->worker, id, rows);
+    keep_surface(block, 0, rows, splat_int(id));
+    block->normal_mask = is_flat(rows) ? UNIFORM : VARYING;
+    for (int n = 0, count = vector_count(block->normal_mask); n < count; n++)
+        block->normals[n] = normal_at(rows, to_floats(patch_x() + (block->x + vector_x(n))),
+                                      to_floats(patch_y() + (block->y + vector_y(n))));
+}
+
+void SIMD(load_surfaces)(const TileJob *job, Block *block)
+{
+    int32_t sole = job->block_ids[block->y / BLOCK][block->x / BLOCK];
     block->has_positions = false;
     block->one_triangle = sole != SEVERAL_TRIANGLES;
     block->surface_mask = block->one_triangle ? UNIFORM : VARYING;
     block->normal_mask = VARYING;
-    if (block->one_triangle) {
-        splat_surface(&worker, sole, rows);
-        keep_surface(block, 0, rows, splat_int(sole));
-        Floats change = largest3((Vec3s){rows[0].x, rows[1].x, rows[2].x}) +
-                        largest3((Vec3s){rows[0].y, rows[1].y, rows[2].y});
-        block->normal_mask = change[0] == 0 ? UNIFORM : VARYING;
-        for (int n = 0; n < vector_count(block->normal_mask); n++)
-            block->normals[n] = normal_at(block, n, rows);
-    } else {
-        const int32_t *first = job->camera.ids + PIXEL_INDEX(block->x, block->y);
-        for (int n = 0; n < BLOCK_VECTORS; n++) {
-            const int32_t *ids = first + vector_offset(n);
-            if (all(load_ints(ids) == ids[0])) {
-                splat_surface(&worker, ids[0], rows);
-            } else {
-                int32_t slots[LANES];
-                UNROLL
-                for (int lane = 0; lane < LANES; lane++)
-                    slots[lane] = worker.surface_of[ids[lane]];
-                UNROLL
-                for (int r = 0; r < 4; r++)
-                    rows[r] = LOAD_ROWS(worker.surfaces + 4 * r, slots, SURFACE_FLOATS);
-            }
-            keep_surface(block, n, rows, load_ints(ids));
-            block->normals[n] = normal_at(block, n, rows);
-        }
-    }
-    for (int n = 0, count = vector_count(block->normal_mask); n < count; n++)
-        block->normals[n] = unit3(block->normals[n]);
+    if (block->one_triangle)
+        load_one(job, block, sole);
+    else
+        load_several(job, block);
 }

@@ -96,8 +96,7 @@ INLINE Ints place_inside(const Texture *texture, Floats coordinate, Floats offse
 
 /* These two take any coordinate, wrap and sampler model. The tap's result is in 256ths. */
 Site SIMD(site_anywhere)(const Texture *texture, Uv uv);
-Floats SIMD(tap_anywhere)(const Texture *texture, const Site *site, Uv offset, Floats key,
-                          TapKind kind);
+Floats SIMD(tap_anywhere)(const Texture *texture, Site site, Uv offset, Floats key, TapKind kind);
 
 /* Converts one row of depths. They are read a whole vector past the texture's width. */
 void SIMD(upload_row)(const Texture *texture, int y, const float *depths);

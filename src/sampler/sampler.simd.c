@@ -75,10 +75,9 @@ static Floats ideal_tap(const Texture *texture, const Site *site, Uv offset, Flo
                mix(passes(texture, key, x, y + 1), passes(texture, key, x + 1, y + 1), a), b);
 }
 
-Floats SIMD(tap_anywhere)(const Texture *texture, const Site *site, Uv offset, Floats key,
-                          TapKind kind)
+Floats SIMD(tap_anywhere)(const Texture *texture, Site site, Uv offset, Floats key, TapKind kind)
 {
-    return (texture->model == SAMPLER_IDEAL ? ideal_tap : hardware_tap)(texture, site, offset, key,
+    return (texture->model == SAMPLER_IDEAL ? ideal_tap : hardware_tap)(texture, &site, offset, key,
                                                                         kind);
 }
 

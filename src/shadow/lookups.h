@@ -9,7 +9,8 @@ enum { BLOCK = 16, BLOCK_PIXELS = BLOCK * BLOCK, BLOCK_VECTORS = BLOCK_PIXELS / 
 /* A lane whose u is NaN needs no lookup, and comes out as 1. */
 typedef struct {
     Floats u[BLOCK_VECTORS], v[BLOCK_VECTORS], ref[BLOCK_VECTORS];
-    int count; /* of vectors */
+    int count;   /* of vectors */
+    bool inside; /* they are known to lie farther than read_reach() from every edge */
 } Lookups;
 
 /* The ways to a texel. They differ in speed alone. */

@@ -59,6 +59,7 @@ INLINE void compare_windows(Batch *batch, Window *windows, int size)
 void SIMD(filter_lookups)(const FilterSetup *setup, const Texture *texture, Lookups *lookups,
                           Floats *results)
 {
+    const Texture state = *texture;
     Window windows[BLOCK_VECTORS];
     Ints wanted[BLOCK_VECTORS];
     Floats keys[BLOCK_VECTORS];
@@ -68,9 +69,11 @@ void SIMD(filter_lookups)(const FilterSetup *setup, const Texture *texture, Look
     float room_u = 0.5f - read_reach(setup) / (float)texture->width;
     float room_v = 0.5f - read_reach(setup) / (float)texture->height;
     int count = lookups->count, fast_count = 0;
+    bool inside = lookups->inside, some_idle = false;
     for (int n = 0; n < count; n++) {
         wanted[n] = is_number(lookups->u[n]);
         if (!all(wanted[n])) {
+            some_idle = true;
             if (!any(wanted[n]))
                 continue;
             /* Idle lanes repeat a neighbour's lookup, so that they read nothing new. */
@@ -79,9 +82,9 @@ void SIMD(filter_lookups)(const FilterSetup *setup, const Texture *texture, Look
             lookups->v[n] = choose(wanted[n], lookups->v[n], splat(lookups->v[n][lane]));
             lookups->ref[n] = choose(wanted[n], lookups->ref[n], splat(lookups->ref[n][lane]));
         }
-        keys[n] = reference_to_key(texture, lookups->ref[n]);
-        if (all((absolute(lookups->u[n] - 0.5f) < room_u) &
-                (absolute(lookups->v[n] - 0.5f) < room_v)))
+        keys[n] = reference_to_key(&state, lookups->ref[n]);
+        if (inside || all((absolute(lookups->u[n] - 0.5f) < room_u) &
+                          (absolute(lookups->v[n] - 0.5f) < room_v)))
             fast.vectors[fast_count++] = (uint8_t)n;
         else
             slow.vectors[slow.count++] = (uint8_t)n;
@@ -96,14 +99,14 @@ void SIMD(filter_lookups)(const FilterSetup *setup, const Texture *texture, Look
     setup->filter->run(&fast);
     if (slow.count)
         setup->filter->run(&slow);
-    for (int n = 0; n < count; n++)
+    for (int n = 0; some_idle && n < count; n++)
         results[n] = choose(wanted[n], results[n], splat(1));
 }
 
 void SIMD(filter_list)(const FilterSetup *setup, const Texture *texture, const gn_lookup *list,
                        size_t count, float *results)
 {
-    Lookups lookups;
+    Lookups lookups = {0};
     Floats values[BLOCK_VECTORS] = {0};
     for (size_t first = 0; first < count; first += BLOCK_PIXELS) {
         int here = (int)MIN(count - first, BLOCK_PIXELS);

@@ -19,7 +19,7 @@ typedef struct {
     const Ints *wanted;
     int wanted_mask;
     const Floats *lifts; /* NULL, or how far to move each point along its face's normal */
-    bool settle;         /* false if that has been tried */
+    bool settle;         /* false if that has been tried, or costs as much as the filter */
 } Receivers;
 
 /* Lanes that were not wanted hold anything from 0 to 1. */

@@ -1,7 +1,7 @@
 #include "shadow/settle.h"
 
 enum {
-    SCAN_WIDTH = LANES < 8 ? LANES : 8,
+    SCAN_WIDTH = LANES > 8 ? LANES / 2 : LANES,
     SCAN_HEIGHT = LANES / SCAN_WIDTH,
     /* Past this many texels for each texel of reach, scanning costs more than the taps. */
     AFFORDABLE_TEXELS = 2500

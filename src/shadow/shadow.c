@@ -42,6 +42,6 @@ void shadow_aim(Shadow *shadow, const Light *light, const Stage *stage)
                              .farthest = 1,
                              .role = CASTERS,
                              .bias = raster_bias(&bias, settings->format),
-                             .skip_hidden = shadow->filter.shortcuts};
+                             .shortcuts = shadow->filter.shortcuts};
     map->projection = lookup_projection(&map->view.to_clip, &bias, settings->size);
 }

@@ -5,8 +5,9 @@
 #include "shadow/lookups.h"
 
 typedef struct {
+    const Batch *batch;
     const FilterSetup *setup;
-    Texture texture;
+    Texture texture; /* a copy whose address stays here, so that it can live in registers */
     Route route;
     Site site;
     Floats key;
@@ -50,8 +51,8 @@ INLINE void add_sample(Lookup *at, Stop u, Stop v, Floats weight, TapKind kind)
 {
     Floats value;
     if (at->route == ROUTE_ANYWHERE)
-        value =
-            SIMD(tap_anywhere)(&at->texture, &at->site, (Uv){u.offset, v.offset}, at->key, kind);
+        value = SIMD(tap_anywhere)(at->batch->texture, at->site, (Uv){u.offset, v.offset}, at->key,
+                                   kind);
     else if (at->route == ROUTE_INSIDE)
         value = hardware_tap_inside(&at->texture, u.place, v.place, at->key, kind);
     else
@@ -93,6 +94,7 @@ INLINE void run_route(const Batch *batch, void (*filter)(Lookup *), Route route)
 {
     const Lookups *lookups = batch->lookups;
     Lookup at;
+    at.batch = batch;
     at.setup = batch->setup;
     at.texture = *batch->texture;
     at.route = route;
@@ -100,7 +102,7 @@ INLINE void run_route(const Batch *batch, void (*filter)(Lookup *), Route route)
     for (int i = 0, count = batch->count; i < count; i++) {
         int n = batch->vectors[i];
         Uv uv = {lookups->u[n], lookups->v[n]};
-        at.site = route == ROUTE_ANYWHERE ? SIMD(site_anywhere)(&at.texture, uv)
+        at.site = route == ROUTE_ANYWHERE ? SIMD(site_anywhere)(batch->texture, uv)
                                           : site_inside(&at.texture, uv);
         at.key = batch->keys[n];
         if (route >= ROUTE_WINDOW_4)
