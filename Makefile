@@ -31,10 +31,10 @@ else
 
 # ---- Flags ----
 
-LIBRARIES := yaml-0.1 libisal
+LIBRARIES := yaml-0.1 libisal jansson
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wundef \
             -Wfloat-conversion -Wno-missing-field-initializers -Wno-psabi $(if $(WERROR),-Werror)
-INCLUDES := -Iinclude -Isrc -D_DEFAULT_SOURCE -D_DARWIN_C_SOURCE \
+INCLUDES := -Iinclude -Isrc -I$(BUILD)/embedded -D_DEFAULT_SOURCE -D_DARWIN_C_SOURCE \
             $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) stb))
 # These come last, so that a caller's CFLAGS cannot change a pixel.
 EXACT := -std=c17 -fno-fast-math -ffp-contract=off -fno-math-errno
@@ -85,8 +85,18 @@ $(BUILD)/obj/%.$1.o: %.simd.c Makefile
 endef
 $(foreach isa,$(ISAS),$(eval $(call kernel_rule,$(isa))))
 
+# A file that is built into the program becomes a list of bytes to #include.
+EMBEDDED := $(patsubst src/%,$(BUILD)/embedded/%.bytes,$(wildcard src/*/*.js src/*/*.css))
+$(BUILD)/embedded/%.bytes: src/%
+	@mkdir -p $(@D)
+	@od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' > $@
+$(call objects,src/check/report_html.c) tidy/src/check/report_html.c: $(EMBEDDED)
+
 # stb's loops are over bytes, so the vectorizer cannot change their results.
 $(call objects,src/io/png_write.c src/io/png_read.c): VECTORIZE := -O3 -Wno-unused-function
+
+# No pixel of a render depends on these.
+$(call objects,src/check/compare.c src/check/pixels.c src/check/ssim.c): VECTORIZE := -O3
 
 $(BUILD)/libgnomon.a: $(call objects,$(filter-out $(CLI),$(SOURCES)))
 	@rm -f $@
@@ -110,7 +120,8 @@ demo: $(BUILD)/gnomon
 
 test: $(BUILD)/gnomon $(TEST_PROGRAMS)
 	@status=0; for program in $(TEST_PROGRAMS); do \
-	    GNOMON=$(abspath $(BUILD)/gnomon) $$program || status=1; done; exit $$status
+	    GNOMON=$(abspath $(BUILD)/gnomon) $$program || status=1; done; \
+	$(BUILD)/gnomon test golden/suite.yaml --report $(BUILD)/report --quiet && exit $$status
 
 docs: $(BUILD)/gnomon
 	tools/reference.sh $< > docs/keys.md
@@ -128,6 +139,6 @@ lint: $(C_FILES:%=tidy/%)
 
 tidy/%:
 	@echo "  tidy $*"
-	@clang-tidy --quiet $* -- $(INCLUDES) $(WARNINGS) -std=c17 $(OPENMP) -fno-caret-diagnostics \
+	@clang-tidy --quiet $* -- $(INCLUDES) $(WARNINGS) -std=c17 $(OPENMP) -fno-caret-diagnostics -Wno-string-concatenation \
 	    $(if $(filter %.simd.c,$*),$(call isa_flags,$(lastword $(filter-out avx512,$(ISAS)))))
 endif

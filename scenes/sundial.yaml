@@ -1,8 +1,8 @@
 # A sundial among a few shapes, under an afternoon sun.
 image: {width: 1280, height: 720, samples: 4}
-camera: {position: [5.2, 5.4, 8.6], target: [0.2, 0.5, -0.2]}
+camera: {position: [4.2, 5.2, 8.4], target: [0.3, 0.4, -0.5], fov: 33}
 lights:
-  - {type: directional, direction: [0.9, -0.72, 0.28], intensity: 1.25}
+  - {type: directional, direction: [0.85, -0.72, -0.42], intensity: 1.25}
 ground: true
 objects:
   - {shape: cylinder, scale: [2.3, 0.1, 2.3], translate: [0, 0.1, 0], color: [0.74, 0.68, 0.56]}

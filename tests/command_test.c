@@ -6,7 +6,7 @@ TEST(help_and_version_go_to_standard_output)
 {
     assert_contains(expect_exit(0, "\"$GNOMON\" --help").out, "gnomon render model.obj");
     assert_contains(expect_exit(0, "\"$GNOMON\" bench --help").out, "--frames N");
-    assert_string_equal(expect_exit(0, "\"$GNOMON\" --version").out, "gnomon " GN_VERSION "\n");
+    assert_contains(expect_exit(0, "\"$GNOMON\" --version").out, "gnomon " GN_VERSION);
 }
 
 TEST(bad_usage_exits_with_2_and_a_hint)

@@ -17,6 +17,9 @@ extern "C" {
 
 #define GN_VERSION "0.1.0"
 
+/* Rises only when a release changes pixels. Goldens record it. */
+#define GN_PIXEL_VERSION 1
+
 /* The library's GN_VERSION. */
 const char *gn_version(void);
 
@@ -151,6 +154,38 @@ typedef struct gn_lookup {
  * applied. `results` receives `count` values from 0 to 1. */
 bool gn_sample(gn_context *context, const gn_scene *settings, const gn_image *map,
                const gn_lookup *lookups, size_t count, float *results, gn_error *error);
+
+/* ---- Comparing ---- */
+
+/* Differences are in the images' own units: 255 or 65535 to full scale, or floats as they are.
+ * Of two types, the finer one counts. A pixel's difference is that of its worst channel. */
+typedef struct gn_tolerance {
+    double level;         /* a pixel may differ by this much */
+    double count;         /* this many pixels may differ by more */
+    double percent;       /* or this share of the pixels, if that is more */
+    double max;           /* but none by more than this */
+    const gn_image *mask; /* NULL, or of the same size: black or transparent pixels are left out */
+} gn_tolerance;
+
+/* Exact. */
+gn_tolerance gn_default_tolerance(void);
+
+typedef struct gn_comparison {
+    bool passed;
+    size_t compared, differing, past_level; /* pixels */
+    double full_scale;                      /* 255, 65535 or 1 */
+    double max;                             /* the largest difference, and its first pixel */
+    int max_x, max_y;
+    double rmse, psnr; /* psnr is in dB, and infinite for equal images */
+    double ssim;       /* the mean over 7 x 7 windows and over the channels */
+    char cause[96];    /* "", or such as "flipped top to bottom": what `actual` is of `expected` */
+} gn_comparison;
+
+/* Compares the pixels of two images of one size, whatever their channels and types. If `diff` is
+ * not NULL it receives a picture of the differences; release it with gn_image_free. Returning true
+ * means that they were compared: the verdict is result->passed. `tolerance` may be NULL. */
+bool gn_compare(const gn_image *expected, const gn_image *actual, const gn_tolerance *tolerance,
+                int threads, gn_comparison *result, gn_image *diff, gn_error *error);
 
 #ifdef __cplusplus
 }

@@ -1,6 +1,7 @@
 /* What the public header's opaque types hold. */
 #pragma once
 
+#include "base/node.h"
 #include "io/mesh_library.h"
 #include "render/renderer.h"
 
@@ -14,3 +15,10 @@ struct gn_scene {
     Arena memory;
     Scene scene;
 };
+
+/* A scene that starts as `original` is, and can be used for as long as that one lives. */
+gn_scene *scene_derive(const gn_scene *original, gn_error *error);
+
+/* gn_scene_set for a parsed value, whose paths are relative to the file `base`. */
+bool scene_set_node(gn_scene *scene, const char *key, const Node *value, const char *base,
+                    gn_error *error);

@@ -88,21 +88,38 @@ gn_scene *gn_scene_load(gn_context *context, const char *path, gn_error *error)
     return NULL;
 }
 
-bool gn_scene_set(gn_scene *scene, const char *key, const char *value, gn_error *error)
+gn_scene *scene_derive(const gn_scene *original, gn_error *error)
 {
-    Arena scratch = {0};
-    Binder binder = {&scene->memory, NULL, error};
+    gn_scene *derived = malloc(sizeof *derived);
+    if (!derived && !fail_memory(error))
+        return NULL;
+    *derived = (gn_scene){original->context, .scene = original->scene};
+    derived->scene.lights.room = derived->scene.lights.count;
+    derived->scene.objects.room = derived->scene.objects.count;
+    return derived;
+}
+
+bool scene_set_node(gn_scene *scene, const char *key, const Node *value, const char *base,
+                    gn_error *error)
+{
+    Binder binder = {&scene->memory, base, error};
     Scene *fields = &scene->scene, before = *fields;
-    Origin origin = {arena_print(&scene->memory, "%.100s=%.100s", key, value), 0};
-    const Node *node =
-        origin.file || fail_memory(error) ? node_parse(&scratch, value, origin, error) : NULL;
-    bool ok =
-        node && scene_assign(&binder, fields, key, node) && scene_ensure_light(&binder, fields);
+    bool ok = scene_assign(&binder, fields, key, value) && scene_ensure_light(&binder, fields);
     /* A list that was changed has moved; one that only grew may not have. */
     int unchanged = fields->objects.items == before.objects.items ? before.objects.count : 0;
     ok = ok && load_meshes(scene, unchanged, fields->objects.count, error);
     if (!ok)
         *fields = before;
+    return ok;
+}
+
+bool gn_scene_set(gn_scene *scene, const char *key, const char *value, gn_error *error)
+{
+    Arena scratch = {0};
+    Origin origin = {arena_print(&scene->memory, "%.100s=%.100s", key, value), 0};
+    const Node *node =
+        origin.file || fail_memory(error) ? node_parse(&scratch, value, origin, error) : NULL;
+    bool ok = node && scene_set_node(scene, key, node, NULL, error);
     arena_free(&scratch);
     return ok;
 }

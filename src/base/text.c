@@ -147,3 +147,8 @@ const char *skip_byte_order_mark(const char *text)
 {
     return strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? text + 3 : text;
 }
+
+bool is_lfs_pointer(const char *text)
+{
+    return strncmp(text, "version https://git-lfs", 23) == 0;
+}

@@ -22,3 +22,7 @@ Hint suggest_name(const char *const names[], const char *name);
 
 bool ends_with(const char *text, const char *ending);
 const char *skip_byte_order_mark(const char *text);
+
+/* Whether a file's text is what Git LFS leaves in place of one that was not fetched. */
+bool is_lfs_pointer(const char *text);
+#define LFS_POINTER_MESSAGE "a Git LFS pointer, not the file itself; run `git lfs pull`"

@@ -74,16 +74,22 @@ const char *flag_value(const Arguments *arguments, const Flag *flag)
     return NULL;
 }
 
+bool flag_number(const Arguments *arguments, const Flag *flag, double low, double high,
+                 double *number, gn_error *error)
+{
+    const char *text = flag_value(arguments, flag);
+    return !text || (parse_number(text, number) && *number >= low && *number <= high) ||
+           fail_with(error, GN_BAD_INPUT, "%s: expected a number from %g to %g, not \"%s\"",
+                     flag->name, low, high, text);
+}
+
 bool flag_int(const Arguments *arguments, const Flag *flag, int low, int high, int *number,
               gn_error *error)
 {
-    const char *text = flag_value(arguments, flag);
-    double value;
-    if (!text)
-        return true;
-    if (!parse_number(text, &value) || value != floor(value) || value < low || value > high)
-        return fail_with(error, GN_BAD_INPUT, "%s: expected an integer from %d to %d, not \"%s\"",
-                         flag->name, low, high, text);
+    double value = *number;
+    if (!flag_number(arguments, flag, low, high, &value, error))
+        return false;
     *number = (int)value;
-    return true;
+    return value == *number ||
+           fail_with(error, GN_BAD_INPUT, "%s: expected a whole number, not %g", flag->name, value);
 }

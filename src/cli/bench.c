@@ -1,4 +1,5 @@
 #include "cli/setup.h"
+#include "io/clock.h"
 
 #include <stdio.h>
 

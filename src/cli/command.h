@@ -33,7 +33,8 @@ typedef struct {
 
 extern const Flag help_flag;
 extern const Command *const commands[];
-extern const Command render_command, bench_command, sample_command, help_command;
+extern const Command render_command, bench_command, sample_command, compare_command, test_command,
+    report_command, help_command;
 
 /* Release the arguments with free_arguments, on failure too. */
 bool parse_arguments(const Command *command, char **words, Arguments *arguments, gn_error *error);
@@ -45,6 +46,9 @@ const char *flag_value(const Arguments *arguments, const Flag *flag);
 /* These leave the number as it is if the flag was not given. */
 bool flag_int(const Arguments *arguments, const Flag *flag, int low, int high, int *number,
               gn_error *error);
+
+bool flag_number(const Arguments *arguments, const Flag *flag, double low, double high,
+                 double *number, gn_error *error);
 
 /* Fails with a suggestion. */
 const Command *find_command(const char *name, gn_error *error);

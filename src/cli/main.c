@@ -7,8 +7,9 @@
 #include <stdio.h>
 #include <string.h>
 
-const Command *const commands[] = {&render_command, &bench_command, &sample_command, &help_command,
-                                   NULL};
+const Command *const commands[] = {
+    &render_command, &bench_command,  &sample_command, &compare_command,
+    &test_command,   &report_command, &help_command,   NULL};
 
 const Command *find_command(const char *name, gn_error *error)
 {
@@ -28,7 +29,7 @@ static bool run(char **words, gn_error *error)
         return fail_with(error, GN_BAD_INPUT,
                          "usage: gnomon COMMAND [OPTIONS]; see `gnomon --help`");
     if (strcmp(words[0], "--version") == 0) {
-        printf("gnomon %s\n", gn_version());
+        printf("gnomon %s (pixel version %d)\n", gn_version(), GN_PIXEL_VERSION);
         return true;
     }
     bool asks_help = strcmp(words[0], "--help") == 0 || strcmp(words[0], "-h") == 0;
@@ -52,7 +53,7 @@ int main(int count, char **words)
     if (fflush(stdout) != 0 || ferror(stdout))
         ok = fail_with(&error, GN_ENVIRONMENT, "cannot write to standard output: %s",
                        strerror(errno));
-    if (!ok)
+    if (!ok && *error.message)
         fprintf(stderr, "gnomon: %s\n", error.message);
     return ok ? 0 : (int)error.status;
 }

@@ -5,7 +5,6 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <time.h>
 
 const Flag filter_flag = {"--filter", "NAME",
                           "The filter of every light; see `gnomon help filters`.", 'f'};
@@ -80,11 +79,4 @@ bool render_options(const Arguments *arguments, const char *output, gn_render_op
                          "%s: expected an output whose name ends in .png or .pfm", output);
     const char *view = flag_value(arguments, &view_flag);
     return !view || gn_view_from_name(view, &options->view, error);
-}
-
-double milliseconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
 }

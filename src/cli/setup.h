@@ -23,5 +23,3 @@ void close_setup(Setup *setup);
 /* The view of --view, and the pixel type that the output's name calls for. `output` may be NULL. */
 bool render_options(const Arguments *arguments, const char *output, gn_render_options *options,
                     gn_error *error);
-
-double milliseconds_now(void);

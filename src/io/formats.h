@@ -4,11 +4,16 @@
 #include "base/image.h"
 #include "io/file.h"
 
+bool image_file_read(Arena *arena, const char *path, Bytes *file, gn_image *image, gn_error *error);
 bool png_decode(Bytes file, const char *name, gn_image *image, gn_error *error);
 bool pfm_decode(Bytes file, const char *name, gn_image *image, gn_error *error);
 
-/* `threads` is at least 1. */
-bool png_write(const char *path, const gn_image *image, int threads, gn_error *error);
+/* The text of the file's tEXt chunk with the keyword "gnomon"; NULL bytes if it has none. */
+Bytes png_stamp(Bytes file);
+
+/* `stamp` is NULL, or the text for such a chunk. `threads` is at least 1. */
+bool png_encode(Arena *arena, const gn_image *image, const char *stamp, int threads, Bytes *file,
+                gn_error *error);
 bool pfm_write(const char *path, const gn_image *image, gn_error *error);
 
 /* A zlib stream, compressed in parallel strips; release it with free(). NULL if there is no memory.

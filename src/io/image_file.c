@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "base/threads.h"
 #include "io/formats.h"
 
@@ -6,21 +7,25 @@
 /* The largest image, as floats. */
 #define MAX_IMAGE_FILE ((size_t)3100 << 20)
 
+bool image_file_read(Arena *arena, const char *path, Bytes *file, gn_image *image, gn_error *error)
+{
+    *image = (gn_image){0};
+    if (!file_read(arena, path, MAX_IMAGE_FILE, file, error))
+        return false;
+    if (strncmp(file->bytes, "\x89PNG", 4) == 0)
+        return png_decode(*file, path, image, error);
+    if (file->bytes[0] == 'P' && (file->bytes[1] == 'f' || file->bytes[1] == 'F'))
+        return pfm_decode(*file, path, image, error);
+    return fail_at(error, ((Origin){path, 0}), "%s",
+                   is_lfs_pointer(file->bytes) ? LFS_POINTER_MESSAGE
+                                               : "expected a PNG or a PFM image");
+}
+
 bool gn_image_read(const char *path, gn_image *image, gn_error *error)
 {
     Arena arena = {0};
     Bytes file;
-    *image = (gn_image){0};
-    bool ok = file_read(&arena, path, MAX_IMAGE_FILE, &file, error);
-    if (ok && strncmp(file.bytes, "\x89PNG", 4) == 0)
-        ok = png_decode(file, path, image, error);
-    else if (ok && file.bytes[0] == 'P' && (file.bytes[1] == 'f' || file.bytes[1] == 'F'))
-        ok = pfm_decode(file, path, image, error);
-    else if (ok)
-        ok = fail_at(error, ((Origin){path, 0}), "%s",
-                     strncmp(file.bytes, "version https://git-lfs", 23) == 0
-                         ? "a Git LFS pointer, not the image; run `git lfs pull`"
-                         : "expected a PNG or a PFM image");
+    bool ok = image_file_read(&arena, path, &file, image, error);
     arena_free(&arena);
     return ok;
 }
@@ -33,6 +38,12 @@ bool gn_image_write(const char *path, const gn_image *image, int threads, gn_err
         return fail_at(error, ((Origin){path, 0}),
                        "expected an image of bytes or floats, 1 to %d pixels a side",
                        MAX_IMAGE_SIZE);
-    return image->type == GN_FLOAT ? pfm_write(path, image, error)
-                                   : png_write(path, image, thread_count(threads), error);
+    if (image->type == GN_FLOAT)
+        return pfm_write(path, image, error);
+    Arena arena = {0};
+    Bytes file;
+    bool ok = png_encode(&arena, image, NULL, thread_count(threads), &file, error) &&
+              file_replace(path, &file, 1, error);
+    arena_free(&arena);
+    return ok;
 }

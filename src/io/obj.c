@@ -169,8 +169,8 @@ bool obj_parse(const char *text, size_t size, const char *name, Geometry *geomet
         size--;
     if (memchr(text, '\0', size))
         return fail_at(error, file, "not an OBJ file in UTF-8 or ASCII: it is binary, or UTF-16");
-    if (strncmp(text, "version https://git-lfs", 23) == 0)
-        return fail_at(error, file, "a Git LFS pointer, not the model; run `git lfs pull`");
+    if (is_lfs_pointer(text))
+        return fail_at(error, file, LFS_POINTER_MESSAGE);
 
     Reader reader = {skip_byte_order_mark(text), {name, 1}, geometry, .error = error};
     bool ok = true;

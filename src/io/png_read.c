@@ -26,3 +26,19 @@ bool png_decode(Bytes file, const char *name, gn_image *image, gn_error *error)
     return image->pixels ||
            fail_at(error, ((Origin){name, 0}), "cannot decode it: %s", stbi_failure_reason());
 }
+
+Bytes png_stamp(Bytes file)
+{
+    static const char start[] = "tEXtgnomon";
+    for (size_t at = 8; at + 12 <= file.size;) {
+        const uint8_t *chunk = (const uint8_t *)file.bytes + at;
+        size_t length =
+            (size_t)chunk[0] << 24 | (size_t)chunk[1] << 16 | (size_t)chunk[2] << 8 | chunk[3];
+        if (length > file.size - at - 12)
+            break;
+        if (length + 4 >= sizeof start && memcmp(chunk + 4, start, sizeof start) == 0)
+            return (Bytes){file.bytes + at + 4 + sizeof start, length + 4 - sizeof start};
+        at += 12 + length;
+    }
+    return (Bytes){0};
+}

@@ -46,19 +46,40 @@ static bool copy_without_alpha(const uint8_t *rgba, uint8_t *rgb, int width)
 }
 
 typedef struct {
-    const char *path;
-    gn_error *error;
-    bool written;
+    Arena *arena;
+    const char *stamp;
+    Bytes file;
 } Destination;
 
-static void write_hook(void *context, void *bytes, int size)
+static uint8_t *put_word(uint8_t *at, size_t word)
 {
-    Destination *destination = context;
-    destination->written =
-        file_replace(destination->path, &(Bytes){bytes, (size_t)size}, 1, destination->error);
+    for (int shift = 24; shift >= 0; shift -= 8)
+        *at++ = (uint8_t)(word >> shift);
+    return at;
 }
 
-bool png_write(const char *path, const gn_image *image, int threads, gn_error *error)
+/* stb hands over the whole file. The stamp goes after the signature and the header chunk. */
+static void keep_hook(void *context, void *bytes, int size)
+{
+    static const char start[] = "tEXtgnomon";
+    const size_t head = 33;
+    Destination *destination = context;
+    size_t chunk = destination->stamp ? sizeof start + strlen(destination->stamp) : 0;
+    uint8_t *file = TAKE(destination->arena, uint8_t, (size_t)size + chunk + 8);
+    if (!file)
+        return;
+    uint8_t *at = (uint8_t *)memcpy(file, bytes, head) + head;
+    if (destination->stamp) {
+        at = memcpy(put_word(at, chunk - 4), start, sizeof start);
+        memcpy(at + sizeof start, destination->stamp, chunk - sizeof start);
+        at = put_word(at + chunk, crc32_gzip_refl(0, at, chunk));
+    }
+    memcpy(at, (uint8_t *)bytes + head, (size_t)size - head);
+    destination->file = (Bytes){(const char *)file, (size_t)(at - file) + (size_t)size - head};
+}
+
+bool png_encode(Arena *arena, const gn_image *image, const char *stamp, int threads, Bytes *file,
+                gn_error *error)
 {
     gn_image rgb = {image->width, image->height, 3, GN_UINT8, NULL};
     bool opaque = image->channels == 4;
@@ -71,10 +92,11 @@ bool png_write(const char *path, const gn_image *image, int threads, gn_error *e
                 copy_without_alpha(image_row(image, y), image_row(&rgb, y), image->width) && opaque;
     }
     const gn_image *source = opaque ? &rgb : image;
-    Destination destination = {path, error, false};
+    Destination destination = {arena, stamp};
     deflate_threads = threads;
-    bool encoded = stbi_write_png_to_func(write_hook, &destination, source->width, source->height,
-                                          source->channels, source->pixels, 0);
+    stbi_write_png_to_func(keep_hook, &destination, source->width, source->height, source->channels,
+                           source->pixels, 0);
     gn_image_free(&rgb);
-    return encoded ? destination.written : fail_memory(error);
+    *file = destination.file;
+    return file->bytes || fail_memory(error);
 }

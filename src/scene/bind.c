@@ -150,6 +150,9 @@ bool bind_option(const Binder *binder, const Option *option, void *field, const 
     case OPTION_PATH:
         return *value->text ? bind_path(binder, field, value->text)
                             : reject(binder, option, value, trail);
+    case OPTION_NODE:
+        *(const Node **)field = value;
+        return true;
     case OPTION_SECTION:
         if (!bind_defaults(binder, option->section, field))
             return false;

@@ -13,6 +13,7 @@ Expectation option_expectation(const Option *option)
                                         [OPTION_FACTORS] = "one number or three",
                                         [OPTION_CHOICE] = "one of",
                                         [OPTION_PATH] = "a path",
+                                        [OPTION_NODE] = "a value",
                                         [OPTION_SECTION] = "a mapping",
                                         [OPTION_LIST] = "a list of mappings"};
     Expectation words;

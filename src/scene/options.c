@@ -3,29 +3,9 @@
 #include "base/image.h"
 #include "scene/scene.h"
 
-#define KEY(Struct, field) .key = #field, .offset = offsetof(Struct, field)
-#define RANGED(kind, from, to) .type = (kind), .low = (from), .high = (to)
-#define INT(from, to) RANGED(OPTION_INT, from, to)
-#define NUMBER(from, to) RANGED(OPTION_NUMBER, from, to)
 #define LENGTH NUMBER(1e-12, MAX_COORDINATE)
 #define VECTOR RANGED(OPTION_VECTOR, -MAX_COORDINATE, MAX_COORDINATE)
 #define COLOR RANGED(OPTION_FACTORS, 0, 1)
-#define BOOL .type = OPTION_BOOL
-#define CHOICE(...) \
-    .type = OPTION_CHOICE, .choices = (const char *const[]) \
-    { \
-        __VA_ARGS__, NULL \
-    }
-#define SECTION(Struct, table) \
-    .type = OPTION_SECTION, .section = &(const Section) \
-    { \
-        table, sizeof(Struct) \
-    }
-#define LIST_OF(Struct, table, from, to) \
-    RANGED(OPTION_LIST, from, to), .section = &(const Section) \
-    { \
-        table, sizeof(Struct) \
-    }
 
 static const Option image[] = {
     {KEY(ImageSettings, width), INT(1, MAX_IMAGE_SIZE), .preset = "1280", "Pixels across."},

@@ -11,6 +11,7 @@ typedef enum {
     OPTION_FACTORS, /* Vec3, from one number or three */
     OPTION_CHOICE,  /* an enum: the index of a name */
     OPTION_PATH,    /* const char *, relative to the file that gives it */
+    OPTION_NODE,    /* const Node *: any value, as it was parsed */
     OPTION_SECTION, /* a struct that starts with an Origin */
     OPTION_LIST     /* Sections */
 } OptionType;
@@ -34,6 +35,28 @@ struct Option {
     const char *preset;
     const char *help;
 };
+
+/* The parts of a row. */
+#define KEY(Struct, field) .key = #field, .offset = offsetof(Struct, field)
+#define RANGED(kind, from, to) .type = (kind), .low = (from), .high = (to)
+#define INT(from, to) RANGED(OPTION_INT, from, to)
+#define NUMBER(from, to) RANGED(OPTION_NUMBER, from, to)
+#define BOOL .type = OPTION_BOOL
+#define CHOICE(...) \
+    .type = OPTION_CHOICE, .choices = (const char *const[]) \
+    { \
+        __VA_ARGS__, NULL \
+    }
+#define SECTION(Struct, table) \
+    .type = OPTION_SECTION, .section = &(const Section) \
+    { \
+        table, sizeof(Struct) \
+    }
+#define LIST_OF(Struct, table, from, to) \
+    RANGED(OPTION_LIST, from, to), .section = &(const Section) \
+    { \
+        table, sizeof(Struct) \
+    }
 
 extern const Section scene_section;
 

@@ -1,0 +1,34 @@
+# The project's own goldens. `make test` runs this, and a new filter joins through `all`.
+golden: .
+set: {image.width: 256, image.height: 144, shadow.size: 256}
+cases:
+  - {scene: ../scenes/pergola.yaml, filters: all, view: visibility}
+  - {scene: ../scenes/spot.yaml, filters: all}
+  - {scene: ../scenes/sundial.yaml, view: [color, depth, shadow-map]}
+  - {scene: ../scenes/pergola.obj, name: bare-model}
+  - scene: ../scenes/grid.yaml
+    name: grid
+    view: [color, shadow-map]
+    set: {image: {width: 64, height: 64}, shadow.size: 64}
+  - scene: ../scenes/spot.yaml
+    name: format
+    filters: [bilinear]
+    view: visibility
+    set: {shadow.bias: {raster_constant: 30}}
+    sweep: {shadow.format: [d16, d24, d32f]}
+  - scene: ../scenes/pergola.yaml
+    name: bias
+    filters: [tent3]
+    view: visibility
+    sweep:
+      shadow.bias: [{}, {constant: 0.05}, {normal: 1}, {raster_slope: 1}]
+  - scene: ../scenes/pergola.yaml
+    name: wrap
+    view: visibility
+    set: {shadow: {size: 24, frustum: {width: 7, depth: 30}}}
+    sweep: {shadow.wrap: [edge, border, repeat]}
+  - scene: ../scenes/pergola.yaml
+    name: sampler
+    filters: [bilinear]
+    view: visibility
+    sweep: {shadow.sampler: [ideal], shadow.compare: [less, greater]}

@@ -1,0 +1,18 @@
+/* The files in a suite's golden folder. Each is stamped with the pixel version, its suite and its
+ * own name, which is how gnomon knows the ones that it wrote. */
+#pragma once
+
+#include "check/report.h"
+#include "check/suite.h"
+
+const char *golden_path(Arena *arena, const char *folder, const char *name);
+
+bool golden_write(const Suite *suite, const char *name, const gn_image *image, int threads,
+                  gn_error *error);
+
+/* 0 for a file that has no stamp. */
+int golden_pixel_version(Bytes file);
+
+/* Lists the PNGs that no case uses under the report's "unused". With `prune`, those that gnomon
+ * wrote for this suite under that very name are removed, and listed under "pruned" instead. */
+bool goldens_find_unused(const Suite *suite, bool prune, json_t *report, gn_error *error);

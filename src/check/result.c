@@ -1,0 +1,150 @@
+#include "check/result.h"
+
+#include "check/pixels.h"
+
+#include <string.h>
+#include <unistd.h>
+
+void picture_read(Picture *picture, Arena *arena, const char *path)
+{
+    image_file_read(arena, path, &picture->file, &picture->image, &picture->trouble);
+}
+
+void trial_free(Trial *trial)
+{
+    gn_image_free(&trial->expected.image);
+    gn_image_free(&trial->actual.image);
+}
+
+json_t *json_text(const char *text)
+{
+    json_t *string = json_string(text);
+    char *ascii = string ? NULL : strdup(text);
+    for (char *c = ascii; c && *c; c++)
+        if ((unsigned char)*c > 127)
+            *c = '?';
+    string = ascii ? json_string(ascii) : string;
+    free(ascii);
+    return string;
+}
+
+json_t *json_number(double number)
+{
+    return isfinite(number) ? json_real(number) : json_null();
+}
+
+const char *text_in(const json_t *object, const char *key)
+{
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : "";
+}
+
+bool has_failed(const json_t *result)
+{
+    return strcmp(text_in(result, "status"), "passed") != 0 &&
+           strcmp(text_in(result, "status"), "updated") != 0;
+}
+
+void append_message(json_t *result, const char *more)
+{
+    char joined[2048];
+    const char *before = text_in(result, "message");
+    snprintf(joined, sizeof joined, "%s%s%s", before, *before ? "; " : "", more);
+    json_object_set_new(result, "message", json_text(joined));
+}
+
+static void add_figures(json_t *result, const gn_comparison *c, const gn_tolerance *tolerance)
+{
+    json_object_update_new(
+        result,
+        json_pack("{sI sI sI sf so s[ii] so so so ss}", "compared", (json_int_t)c->compared,
+                  "differing", (json_int_t)c->differing, "past_level", (json_int_t)c->past_level,
+                  "full_scale", c->full_scale, "max", json_number(c->max), "max_at", c->max_x,
+                  c->max_y, "rmse", json_number(c->rmse), "psnr", json_number(c->psnr), "ssim",
+                  json_number(c->ssim), "cause", c->cause));
+    if (!c->differing)
+        return;
+    char words[300], past[80] = "";
+    if (tolerance->level > 0)
+        snprintf(past, sizeof past, ", %zu by more than %g", c->past_level, tolerance->level);
+    snprintf(words, sizeof words,
+             "%zu of %zu pixels differ%s; max %g at %d,%d; RMSE %.4g, PSNR %.2f dB, SSIM %.6f",
+             c->differing, c->compared, past, c->max, c->max_x, c->max_y, c->rmse, c->psnr,
+             c->ssim);
+    append_message(result, words);
+    snprintf(words, sizeof words, "it is the expected image %s", c->cause);
+    if (*c->cause)
+        append_message(result, words);
+}
+
+/* Saves a picture as NAME.ROLE.png, or with NULL removes the one that an earlier run left. */
+static bool save(const Trial *trial, Arena *arena, json_t *result, const char *role,
+                 const Picture *picture, gn_error *error)
+{
+    bool floats = picture && picture->image.type == GN_FLOAT;
+    char *path = arena_print(arena, "%s/images/%s.%s.%s", trial->report_folder, trial->name, role,
+                             floats ? "pfm" : "png");
+    char *folder = path ? arena_text(arena, path, (size_t)(strrchr(path, '/') - path)) : NULL;
+    if (!folder)
+        return fail_memory(error);
+    if (!picture || !picture->image.pixels) {
+        unlink(path);
+        return true;
+    }
+    json_object_set_new(result, role, json_text(path + strlen(trial->report_folder) + 1));
+    return folder_create(folder, error) &&
+           (picture->file.size ? file_replace(path, &picture->file, 1, error)
+                               : gn_image_write(path, &picture->image, trial->threads, error));
+}
+
+/* Returns false only for an error that ends the run. */
+static bool compare_pictures(const Trial *trial, json_t *result, bool *passed, Picture *diff,
+                             gn_error *error)
+{
+    const gn_image *expected = &trial->expected.image, *actual = &trial->actual.image;
+    gn_comparison comparison;
+    /* Most cases of a suite pass, and need no diff. */
+    if (!gn_compare(expected, actual, &trial->tolerance, trial->threads, &comparison,
+                    trial->diff_path ? &diff->image : NULL, error)) {
+        append_message(result, error->message);
+        return error->status == GN_BAD_INPUT;
+    }
+    *passed = comparison.passed;
+    if (trial->refuse_blank && is_blank(actual) && !is_blank(expected)) {
+        append_message(result, "the image is blank, and its golden is not");
+        *passed = false;
+    }
+    add_figures(result, &comparison, &trial->tolerance);
+    if (trial->diff_path)
+        return gn_image_write(trial->diff_path, &diff->image, trial->threads, error);
+    return *passed || !trial->report_folder ||
+           gn_compare(expected, actual, &trial->tolerance, trial->threads, &comparison,
+                      &diff->image, error);
+}
+
+json_t *judge(const Trial *trial, gn_error *error)
+{
+    json_t *result =
+        json_pack("{so ss ss}", "name", json_text(trial->name), "status", "failed", "message", "");
+    Picture diff = {0};
+    bool ok = result || fail_memory(error), passed = false;
+    if (!trial->expected.image.pixels)
+        append_message(result, trial->expected.trouble.message);
+    if (!trial->actual.image.pixels)
+        append_message(result, trial->actual.trouble.message);
+    if (ok && trial->expected.image.pixels && trial->actual.image.pixels)
+        ok = compare_pictures(trial, result, &passed, &diff, error);
+    if (passed)
+        json_object_set_new(result, "status", json_string("passed"));
+
+    Arena arena = {0};
+    if (ok && trial->report_folder)
+        ok = save(trial, &arena, result, "expected", passed ? NULL : &trial->expected, error) &&
+             save(trial, &arena, result, "actual", passed ? NULL : &trial->actual, error) &&
+             save(trial, &arena, result, "diff", passed ? NULL : &diff, error);
+    arena_free(&arena);
+    gn_image_free(&diff.image);
+    if (!ok)
+        json_decref(result);
+    return ok ? result : NULL;
+}

@@ -1,0 +1,103 @@
+#include "base/threads.h"
+#include "cli/results.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+static const Flag level_flag = {"--level", "N",
+                                "A pixel may differ by this much, in the images' own units.", 0};
+static const Flag count_flag = {"--count", "N", "This many pixels may differ by more.", 0};
+static const Flag percent_flag = {"--percent", "P", "Or this share of the pixels.", 0};
+static const Flag max_flag = {"--max", "N", "But none by more than this.", 0};
+static const Flag mask_flag = {"--mask", "FILE",
+                               "Leaves out the pixels that are black or transparent in it.", 0};
+static const Flag diff_flag = {"--diff", "FILE.png",
+                               "Two images: writes a picture of the differences.", 'o'};
+static const Flag report_flag = {"--report", "DIR",
+                                 "Writes reports, with the images and diff of each failure.", 0};
+
+static bool read_tolerance(const Arguments *arguments, gn_tolerance *tolerance, gn_image *mask,
+                           gn_error *error)
+{
+    const char *mask_path = flag_value(arguments, &mask_flag);
+    *tolerance = gn_default_tolerance();
+    tolerance->mask = mask_path ? mask : NULL;
+    return flag_number(arguments, &level_flag, 0, 1e38, &tolerance->level, error) &&
+           flag_number(arguments, &count_flag, 0, 1e9, &tolerance->count, error) &&
+           flag_number(arguments, &percent_flag, 0, 100, &tolerance->percent, error) &&
+           flag_number(arguments, &max_flag, 0, 1e38, &tolerance->max, error) &&
+           (!mask_path || gn_image_read(mask_path, mask, error));
+}
+
+static bool compare_images(const char *const paths[2], Trial *trial, Listener listener,
+                           json_t *report, gn_error *error)
+{
+    Arena arenas[2] = {0};
+    Picture *pictures[] = {&trial->expected, &trial->actual};
+#pragma omp parallel for num_threads(MIN(trial->threads, 2))
+    for (int i = 0; i < 2; i++)
+        picture_read(pictures[i], &arenas[i], paths[i]);
+    const char *slash = strrchr(paths[1], '/');
+    trial->name = slash ? slash + 1 : paths[1];
+    json_t *result = NULL;
+    if (trial->expected.image.pixels && trial->actual.image.pixels)
+        result = judge(trial, error);
+    else
+        *error = pictures[trial->expected.image.pixels != NULL]->trouble;
+    if (result)
+        listener.tell(listener.context, result, 1, 1);
+    trial_free(trial);
+    arena_free(&arenas[0]);
+    arena_free(&arenas[1]);
+    return result &&
+           (!json_array_append_new(json_object_get(report, "cases"), result) || fail_memory(error));
+}
+
+static bool is_input(const char *output, const char *const inputs[2])
+{
+    struct stat a, b;
+    for (int i = 0; output && i < 2; i++)
+        if (stat(output, &a) == 0 && stat(inputs[i], &b) == 0 && a.st_dev == b.st_dev &&
+            a.st_ino == b.st_ino)
+            return true;
+    return false;
+}
+
+static bool run(const Arguments *arguments, gn_error *error)
+{
+    const char *const *paths = arguments->operands.items;
+    Trial trial = {.threads = thread_count(0),
+                   .diff_path = flag_value(arguments, &diff_flag),
+                   .report_folder = flag_value(arguments, &report_flag)};
+    bool folders = is_folder(paths[0]) && is_folder(paths[1]);
+    if (folders && trial.diff_path)
+        return fail_with(error, GN_BAD_INPUT,
+                         "--diff is for two images; for folders, use --report DIR");
+    if (is_input(trial.diff_path, paths))
+        return fail_with(error, GN_BAD_INPUT, "--diff %s would overwrite one of the two images",
+                         trial.diff_path);
+    gn_image mask = {0};
+    json_t *report = report_new(paths[1]);
+    bool ok = (report || fail_memory(error)) &&
+              flag_int(arguments, &threads_flag, 1, MAX_THREADS, &trial.threads, error) &&
+              read_tolerance(arguments, &trial.tolerance, &mask, error) &&
+              (folders ? compare_folders(paths[0], paths[1], &trial, result_printer(arguments),
+                                         report, error)
+                       : compare_images(paths, &trial, result_printer(arguments), report, error)) &&
+              conclude(report, trial.report_folder, arguments, error);
+    json_decref(report);
+    gn_image_free(&mask);
+    return ok;
+}
+
+const Command compare_command = {
+    "compare",
+    "EXPECTED ACTUAL",
+    "Compares the pixels of two images or two folders: exactly, unless told otherwise.",
+    2,
+    2,
+    FLAGS(&level_flag, &count_flag, &percent_flag, &max_flag, &mask_flag, &diff_flag, &report_flag,
+          &quiet_flag, &json_flag, &threads_flag),
+    "  gnomon compare golden.png frame.png --diff diff.png\n"
+    "  gnomon compare golden/ frames/ --level 2 --percent 0.01 --max 40 --report report\n",
+    run};

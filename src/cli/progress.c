@@ -1,0 +1,26 @@
+#include "cli/progress.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+bool has_terminal(void)
+{
+    return isatty(STDERR_FILENO);
+}
+
+void hide_progress(void)
+{
+    if (has_terminal())
+        fputs("\r\033[K", stderr);
+}
+
+void show_progress(const char *label, size_t done, size_t total)
+{
+    static const char full[] = "##############################";
+    const int width = sizeof full - 1;
+    if (done >= total)
+        hide_progress();
+    else if (has_terminal())
+        fprintf(stderr, "\r%s [%-*.*s] %zu/%zu\033[K", label, width,
+                (int)(done * (size_t)width / total), full, done, total);
+}

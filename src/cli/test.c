@@ -1,0 +1,74 @@
+#include "cli/results.h"
+
+#include <limits.h>
+
+static const Flag update_flag = {"--update", NULL, "Rewrites the goldens of the cases that fail.",
+                                 0};
+static const Flag prune_flag = {"--prune", NULL,
+                                "Removes the goldens that this suite wrote and no case uses.", 0};
+static const Flag actual_flag = {
+    "--actual", "DIR", "Checks the images in it, named like the goldens, and renders none.", 0};
+static const Flag shard_flag = {"--shard", "K/N",
+                                "Runs part K of N; `gnomon report` joins their reports.", 0};
+static const Flag report_flag = {
+    "--report", "DIR", "Where reports and failures' images go. The default is gnomon-report.", 0};
+
+static bool read_shard(const char *text, SuiteRun *run, gn_error *error)
+{
+    if (!text)
+        return true;
+    char *end;
+    long shard = strtol(text, &end, 10), count = *end == '/' ? strtol(end + 1, &end, 10) : 0;
+    if (*end || shard < 1 || shard > count || count > MAX_CASES)
+        return fail_with(error, GN_BAD_INPUT,
+                         "--shard: expected K/N with K from 1 to N, not \"%s\"", text);
+    run->shard = (int)shard;
+    run->shard_count = (int)count;
+    return true;
+}
+
+static bool run(const Arguments *arguments, gn_error *error)
+{
+    const char *path = arguments->operands.items[0], *given = flag_value(arguments, &report_flag);
+    SuiteRun run = {.patterns = arguments->operands.items + 1,
+                    .pattern_count = arguments->operands.count - 1,
+                    .update = flag_value(arguments, &update_flag),
+                    .prune = flag_value(arguments, &prune_flag),
+                    .actual_folder = flag_value(arguments, &actual_flag),
+                    .report_folder = given ? given : "gnomon-report",
+                    .listener = result_printer(arguments)};
+    if (!read_shard(flag_value(arguments, &shard_flag), &run, error))
+        return false;
+    if (run.actual_folder && run.update)
+        return fail_with(error, GN_BAD_INPUT,
+                         "--update records gnomon's own images, so it does not go with --actual");
+    if (run.actual_folder && !is_folder(run.actual_folder))
+        return fail_with(error, GN_BAD_INPUT, "--actual: %s is not a folder", run.actual_folder);
+    char shard_folder[PATH_MAX + 32];
+    snprintf(shard_folder, sizeof shard_folder, "%s/shard-%d-of-%d", run.report_folder, run.shard,
+             run.shard_count);
+    run.report_folder = run.shard_count ? shard_folder : run.report_folder;
+
+    Suite suite = {0};
+    json_t *report = report_new(path);
+    run.context = report || fail_memory(error) ? open_context(arguments, error) : NULL;
+    bool ok = run.context && suite_read(&suite, path, error) &&
+              run_suite(&suite, &run, report, error) &&
+              conclude(report, run.report_folder, arguments, error);
+    json_decref(report);
+    suite_free(&suite);
+    gn_context_destroy(run.context);
+    return ok;
+}
+
+const Command test_command = {
+    "test",
+    "SUITE.yaml [PATTERN...]",
+    "Renders a suite's cases, or those that match, and holds them against goldens.",
+    1,
+    INT_MAX,
+    FLAGS(&update_flag, &prune_flag, &actual_flag, &shard_flag, &report_flag, &quiet_flag,
+          &json_flag, &threads_flag, &isa_flag),
+    "  gnomon test golden/suite.yaml\n"
+    "  gnomon test golden/suite.yaml 'spot.tent*' --update\n",
+    run};
