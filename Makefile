@@ -43,7 +43,7 @@ OPENMP := -fopenmp
 COMPILE = $(CC) $(INCLUDES) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(SANITIZE) $(OPENMP) $(EXACT) \
           $(VECTORIZE) -MMD -MP
 LINK = $(CC) $(CFLAGS) $(SANITIZE) $(OPENMP) $(LDFLAGS)
-LDLIBS += $(shell pkg-config --libs $(LIBRARIES)) -lm
+LDLIBS += $(shell pkg-config --libs $(LIBRARIES)) -lm -ldl
 
 # Each *.simd.c is compiled once for each of these. src/base/isa.h has the same list.
 MACHINE := $(shell $(CC) -dumpmachine)

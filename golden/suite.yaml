@@ -4,6 +4,13 @@ set: {image.width: 256, image.height: 144, shadow.size: 256}
 cases:
   - {scene: ../scenes/pergola.yaml, filters: all, view: visibility}
   - {scene: ../scenes/spot.yaml, filters: all}
+  - {scene: ../scenes/spot.yaml, filters: pcss, view: [taps, penumbra, blockers, error]}
+  - scene: ../scenes/spot.yaml
+    name: option
+    filters: [pcss, evsm]
+    view: visibility
+    set: {shadow.search: classic, shadow.noise: none, shadow.moment_bits: 16}
+  - {scene: ../scenes/pergola.yaml, name: weights, view: visibility, set: {shadow.weights: [1, 4, 6, 4, 1]}}
   - {scene: ../scenes/sundial.yaml, view: [color, depth, shadow-map]}
   - {scene: ../scenes/pergola.obj, name: bare-model}
   - scene: ../scenes/grid.yaml

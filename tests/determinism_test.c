@@ -16,12 +16,17 @@ static const char *random_shadow(int filter)
 {
     const char *text = text_of("filter: %s, size: %s", gn_filter_name(filter),
                                PICK("64", "256", "300", "512", "1000"));
+    text = text_of("%s, field_size: 24, rays: 4, %s", text,
+                   PICK("search: classic", "search: classic, noise: none",
+                        "radius: 1.7, spacing: 1.5, blur: 5", "merge_taps: no, moment_bits: 16",
+                        "min_radius: 1, taps: 5"));
     text = text_of("%s, format: %s", text, PICK("d16", "d24", "d32f"));
     text = text_of("%s, wrap: %s", text, PICK("edge", "edge", "border", "repeat", "mirror"));
     text = text_of("%s, compare: %s", text, PICK("lequal", "lequal", "less", "gequal", "greater"));
     text = text_of("%s, sampler: %s", text, PICK("hardware", "hardware", "hardware", "ideal"));
     return text_of("%s, bias: %s", text,
                    PICK("auto", "auto", "{}", "{constant: 0.0002, raster_slope: 2}", "{normal: 1}",
+                        "{receiver_plane: true, raster_slope: 1}",
                         "{raster_constant: -40, constant: 0.002}"));
 }
 
@@ -33,8 +38,8 @@ static const char *random_light(int filter)
             "{type: spot, position: %s, direction: [0.1, -1, 0], cone: 100, shadow: {%s}}",
             random_vector(2, 3, 8), shadow);
     const char *frustum = PICK("auto", "{width: 7, depth: 9}");
-    return text_of("{direction: %s, shadow: {%s, frustum: %s}}", random_vector(1, -1, -0.2), shadow,
-                   frustum);
+    return text_of("{angle: 3, direction: %s, shadow: {%s, frustum: %s}}",
+                   random_vector(1, -1, -0.2), shadow, frustum);
 }
 
 static const char *random_scene(int filter)
@@ -62,11 +67,14 @@ TEST(random_scenes_give_the_same_bits_every_way)
 {
     seed_random(1);
     const char *wanted = getenv("ROUNDS");
-    int rounds = wanted ? (int)strtol(wanted, NULL, 10) : 40;
+    int rounds = wanted ? (int)strtol(wanted, NULL, 10) : 60;
     for (int round = 0, filter = 0; round < rounds;
          round++, filter = gn_filter_name(filter + 1) ? filter + 1 : 0) {
+        const char *only = getenv("FILTER");
+        while (only && strcmp(gn_filter_name(filter), only) != 0)
+            filter = gn_filter_name(filter + 1) ? filter + 1 : 0;
         const char *yaml = random_scene(filter);
-        gn_view view = round % 5 < 3 ? GN_VIEW_COLOR : (gn_view)random_below(4);
+        gn_view view = round % 5 < 3 ? GN_VIEW_COLOR : (gn_view)random_below(GN_VIEW_ERROR);
         gn_pixel_type type = round % 3 ? GN_FLOAT : GN_UINT8;
         gn_image plain = render_with(&(gn_context_options){1, NULL, false}, yaml, "", view, type);
         int threads = 1;

@@ -18,7 +18,8 @@ TEST(a_sun_shifts_a_sheets_shadow_along_its_direction)
         gn_image image =
             render_floats(FROM_ABOVE "lights: [{direction: [2, -1, 1], angle: 0}]\n" FLOOR
                                      "- {shape: plane, translate: [0, 2, 0]}\n",
-                          text_of("shadow.filter=%s", gn_filter_name(f)), GN_VIEW_VISIBILITY);
+                          text_of("shadow={filter: %s, bleed_reduction: 0.1}", gn_filter_name(f)),
+                          GN_VIEW_VISIBILITY);
         for (int y = 0; y < 200; y++)
             for (int x = 0; x < 200; x++) {
                 double outside =

@@ -125,7 +125,13 @@ typedef enum gn_view {
     GN_VIEW_COLOR,      /* RGBA: sRGB in 8 bits, or linear in floats */
     GN_VIEW_VISIBILITY, /* grey: the first light's visibility */
     GN_VIEW_DEPTH,      /* grey: distance along the camera's axis, 0 at near and 1 at far */
-    GN_VIEW_SHADOW_MAP  /* grey, at the map's size: the first light's stored depths */
+    GN_VIEW_SHADOW_MAP, /* grey, at the map's size: the first light's stored depths */
+    GN_VIEW_FACING,     /* grey: 1 where the first light would reach if nothing cast a shadow */
+    GN_VIEW_TAPS,       /* grey: how many taps its filter takes; in 8 bits, one level each */
+    GN_VIEW_PENUMBRA,   /* grey: PCSS's radius in texels; in 8 bits, 8 levels each */
+    GN_VIEW_BLOCKERS,   /* grey: the share of PCSS's search that finds a blocker */
+    GN_VIEW_ERROR /* visibility less the reference's: grey in floats; in 8 bits, RGB from blue to
+                     red */
 } gn_view;
 
 bool gn_view_from_name(const char *name, gn_view *view, gn_error *error);
@@ -133,6 +139,9 @@ bool gn_view_from_name(const char *name, gn_view *view, gn_error *error);
 typedef struct gn_render_options {
     gn_view view;
     gn_pixel_type type; /* GN_UINT8 or GN_FLOAT */
+    /* NULL, or told how far a slow frame has come, by the thread that called gn_render. */
+    void (*progress)(void *user, size_t done, size_t total);
+    void *progress_user;
 } gn_render_options;
 
 gn_render_options gn_default_render_options(void);
@@ -151,7 +160,7 @@ typedef struct gn_lookup {
 
 /* Filters the caller's depth map, a grey image whose row 0 is v = 0, at `count` places. The
  * filter, format, wrap, comparison and sampler are those of the scene's first light; no bias is
- * applied. `results` receives `count` values from 0 to 1. */
+ * applied. `results` receives `count` values from 0 to 1. Filters that use no map are refused. */
 bool gn_sample(gn_context *context, const gn_scene *settings, const gn_image *map,
                const gn_lookup *lookups, size_t count, float *results, gn_error *error);
 

@@ -1,6 +1,7 @@
 #include "api/handles.h"
 
 #include "base/isa.h"
+#include "trace/embree.h"
 
 const char *gn_version(void)
 {
@@ -17,8 +18,11 @@ gn_context *gn_context_create(const gn_context_options *options, gn_error *error
     gn_context_options defaults = gn_default_context_options();
     gn_context *context = calloc(1, sizeof *context);
     if ((context || fail_memory(error)) &&
-        renderer_init(&context->renderer, options ? options : &defaults, error))
+        renderer_init(&context->renderer, options ? options : &defaults, error)) {
+        context->renderer.open_tracer = embree_open;
+        context->renderer.close_tracer = embree_close;
         return context;
+    }
     free(context);
     return NULL;
 }
@@ -58,6 +62,6 @@ bool gn_render(gn_context *context, const gn_scene *scene, const gn_render_optio
 bool gn_sample(gn_context *context, const gn_scene *settings, const gn_image *map,
                const gn_lookup *lookups, size_t count, float *results, gn_error *error)
 {
-    return sample_map(&context->renderer, &scene_light(&settings->scene, 0)->shadow, map, lookups,
-                      count, results, error);
+    return sample_map(&context->renderer, scene_light(&settings->scene, 0), map, lookups, count,
+                      results, error);
 }

@@ -100,6 +100,15 @@ static bool is_small(const void *context, size_t index)
     return !image || (double)image->width * image->height <= SMALL_CASE;
 }
 
+static bool traces_rays(const Chosen *chosen)
+{
+    const Scene *scene = &chosen->scene->scene;
+    bool traced = chosen->test->view == GN_VIEW_ERROR;
+    for (int i = 0; i < scene->lights.count; i++)
+        traced |= scene_light(scene, i)->shadow.filter == FILTER_reference;
+    return traced;
+}
+
 static bool gather(const Runner *runner, const Chosen *chosen, Arena *arena, Trial *trial,
                    gn_image *mask, gn_error *error)
 {
@@ -124,6 +133,9 @@ static bool gather(const Runner *runner, const Chosen *chosen, Arena *arena, Tri
         picture_read(&trial->actual, arena, actual);
         return true;
     }
+    /* Embree's arithmetic differs between CPUs, which can flip a ray that grazes an edge. */
+    if (!limits->origin.file && traces_rays(chosen))
+        trial->tolerance = (gn_tolerance){.level = 4, .percent = 0.05, .max = 255};
     gn_render_options options = gn_default_render_options();
     options.view = chosen->test->view;
     gn_context *context = trial->threads > 1 ? run->context : runner->single[omp_get_thread_num()];

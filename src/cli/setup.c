@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "base/threads.h"
+#include "cli/progress.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -10,7 +11,10 @@ const Flag filter_flag = {"--filter", "NAME",
                           "The filter of every light; see `gnomon help filters`.", 'f'};
 const Flag set_flag = {"--set", "KEY=VALUE", "Changes one setting; see `gnomon help scene`.", 's'};
 const Flag size_flag = {"--size", "WxH", "The image's size in pixels.", 0};
-const Flag view_flag = {"--view", "NAME", "color (default), visibility, depth or shadow-map.", 0};
+const Flag view_flag = {
+    "--view", "NAME",
+    "color (default), visibility, depth, shadow-map, facing, taps, penumbra, blockers or error.",
+    0};
 const Flag threads_flag = {"--threads", "N", "How many threads work. The default is one a core.",
                            'j'};
 const Flag isa_flag = {"--isa", "NAME",
@@ -68,10 +72,17 @@ void close_setup(Setup *setup)
     gn_context_destroy(setup->context);
 }
 
+static void show_tiles(void *user, size_t done, size_t total)
+{
+    (void)user;
+    show_progress("tracing", done, total);
+}
+
 bool render_options(const Arguments *arguments, const char *output, gn_render_options *options,
                     gn_error *error)
 {
     *options = gn_default_render_options();
+    options->progress = show_tiles;
     if (output && ends_with(output, ".pfm"))
         options->type = GN_FLOAT;
     else if (output && !ends_with(output, ".png") && strncmp(output, "/dev/", 5) != 0)

@@ -41,17 +41,6 @@ INLINE int vector_count(int mask)
     return mask == UNIFORM ? 1 : BLOCK_VECTORS;
 }
 
-/* Where vector n of a block starts in it. */
-INLINE int vector_x(int n)
-{
-    return (int)((unsigned)n / (BLOCK / PATCH_HEIGHT)) * STRIP_WIDTH;
-}
-
-INLINE int vector_y(int n)
-{
-    return (int)((unsigned)n % (BLOCK / PATCH_HEIGHT)) * PATCH_HEIGHT;
-}
-
 /* From a block's first pixel to its vector n, in a Tile's arrays. */
 INLINE int vector_offset(int n)
 {

@@ -30,6 +30,7 @@ typedef struct {
     float sky[3], ground[3], background[3];
     int samples, sample_offsets[MAX_SAMPLES][2];
     gn_view view;
+    float grey_scale; /* from a filter's result to the image's 0 to 1 */
     bool shortcuts;
     gn_image image;
 } Frame;

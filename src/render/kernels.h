@@ -5,11 +5,10 @@
 
 typedef struct {
     bool (*bin_pass)(RasterPass *pass, Arena *arena, const Stage *stage, const RasterView *view);
-    bool (*begin_shadow)(Shadow *shadow, Arena *arena, const Light *light, const Stage *stage,
-                         bool shortcuts);
+    bool (*begin_shadow)(Shadow *shadow, const Light *light, const ShadowContext *context);
     /* Draws, shades and writes one tile of the frame's image. */
     void (*render_tile)(const Frame *frame, const Worker *worker, int column, int row);
-    void (*prepare_filter)(FilterSetup *setup, const ShadowSettings *settings, bool shortcuts);
+    const Filter *(*filter_for)(const ShadowSettings *settings);
     void (*upload_row)(const Texture *texture, int y, const float *depths);
     void (*filter_list)(const FilterSetup *setup, const Texture *texture, const gn_lookup *list,
                         size_t count, float *results);

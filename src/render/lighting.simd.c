@@ -83,20 +83,23 @@ static void set_uniform(Visibility *visibility, bool lit)
 static void find_visibility(TileJob *job, Block *block, const StageLight *light,
                             const Incidence *in, bool smooth, Visibility *visibility)
 {
+    bool unshadowed = !light->shadow.map.filter.probe;
     Ints wanted[BLOCK_VECTORS], some = {0}, exempt = {0};
     Receivers receivers = {block->positions,
                            block->faces,
                            block->surface_mask,
                            wanted,
                            in->mask,
-                           .settle = job->frame->shortcuts && light->shadow.filter.reach > 0.5f};
+                           .settle = light->shadow.map.filter.reach > 0.5f,
+                           job->camera.x + block->x,
+                           job->camera.y + block->y};
     for (int n = 0, surface_mask = block->surface_mask; n < vector_count(in->mask); n++) {
         Ints receives = block->bulges[n & surface_mask] >= 0;
         some |= wanted[n] = in->reached[n] & receives;
         exempt |= ~receives;
     }
     if (!any(some)) {
-        set_uniform(visibility, any(exempt));
+        set_uniform(visibility, any(exempt) && unshadowed);
         return;
     }
 
@@ -117,8 +120,8 @@ static void find_visibility(TileJob *job, Block *block, const StageLight *light,
     SIMD(receive_shadow)(&light->shadow, &receivers, &job->map, visibility);
     if (any(exempt)) {
         for (int n = BLOCK_VECTORS - 1; n >= 0; n--)
-            visibility->at[n] =
-                choose(wanted[n & in->mask], visibility->at[n & visibility->mask], splat(1));
+            visibility->at[n] = choose(wanted[n & in->mask], visibility->at[n & visibility->mask],
+                                       splat(unshadowed));
         visibility->mask = VARYING;
     }
 }
@@ -128,12 +131,18 @@ void SIMD(shade_visibility)(TileJob *job, Block *block, Shaded *shaded)
     Incidence in;
     Visibility visibility;
     find_incidence(job, block, job->frame->lights, false, &in);
-    find_visibility(job, block, job->frame->lights, &in, false, &visibility);
+    gn_view view = job->frame->view;
+    if (view == GN_VIEW_FACING)
+        set_uniform(&visibility, true);
+    else
+        find_visibility(job, block, job->frame->lights, &in, false, &visibility);
     shaded->mask = in.mask | visibility.mask;
+    Floats background = splat(view == GN_VIEW_VISIBILITY);
     for (int n = 0; n < vector_count(shaded->mask); n++)
-        shaded->at[n].x =
-            choose(block->covered[n & block->surface_mask],
-                   where(in.reached[n & in.mask], visibility.at[n & visibility.mask]), splat(1));
+        shaded->at[n].x = choose(block->covered[n & block->surface_mask],
+                                 where(in.reached[n & in.mask],
+                                       visibility.at[n & visibility.mask] * job->frame->grey_scale),
+                                 background);
 }
 
 static void add_light(const Block *block, const StageLight *light, const Incidence *in,

@@ -25,7 +25,8 @@ bool renderer_init(Renderer *renderer, const gn_context_options *options, gn_err
 
 bool gn_view_from_name(const char *name, gn_view *view, gn_error *error)
 {
-    static const char *const names[] = {"color", "visibility", "depth", "shadow-map", NULL};
+    static const char *const names[] = {"color", "visibility", "depth",    "shadow-map", "facing",
+                                        "taps",  "penumbra",   "blockers", "error",      NULL};
     int found = find_name(names, name);
     if (found < 0)
         return fail_with(error, GN_BAD_INPUT, "no view \"%s\"; %s", name,
@@ -34,16 +35,8 @@ bool gn_view_from_name(const char *name, gn_view *view, gn_error *error)
     return true;
 }
 
-static bool ready_image(gn_image *image, const Scene *scene, const gn_render_options *options,
-                        gn_error *error)
+bool ready_image(gn_image *image, gn_image wanted, gn_error *error)
 {
-    if ((options->type != GN_UINT8 && options->type != GN_FLOAT) ||
-        options->view > GN_VIEW_SHADOW_MAP)
-        return fail_with(error, GN_BAD_INPUT, "expected a gn_view, and GN_UINT8 or GN_FLOAT");
-    gn_image wanted = {scene->image.width, scene->image.height,
-                       options->view == GN_VIEW_COLOR ? 4 : 1, options->type, NULL};
-    if (options->view == GN_VIEW_SHADOW_MAP)
-        wanted.width = wanted.height = scene_light(scene, 0)->shadow.size;
     if (!image->pixels) {
         *image = wanted;
         return image_allocate(image, error);
@@ -55,21 +48,49 @@ static bool ready_image(gn_image *image, const Scene *scene, const gn_render_opt
                      wanted.width, wanted.height, wanted.channels);
 }
 
-static bool begin_passes(Renderer *renderer, Frame *frame, const Scene *scene)
+/* The light as a view needs it: PCSS for its own views, and a filter with a map for the map's. */
+static void adapt_to_view(Light *light, gn_view view)
 {
+    FilterId *filter = &light->shadow.filter;
+    if (view == GN_VIEW_PENUMBRA || view == GN_VIEW_BLOCKERS)
+        *filter = FILTER_pcss;
+    else if (view == GN_VIEW_FACING ||
+             (view == GN_VIEW_SHADOW_MAP && (*filter == FILTER_sdf || *filter == FILTER_reference)))
+        *filter = FILTER_hard;
+}
+
+static bool begin_passes(Renderer *renderer, Frame *frame, const Scene *scene, Tracer *tracer,
+                         gn_error *error)
+{
+    static const Probe probes[GN_VIEW_ERROR] = {[GN_VIEW_TAPS] = PROBE_TAPS,
+                                                [GN_VIEW_PENUMBRA] = PROBE_PENUMBRA,
+                                                [GN_VIEW_BLOCKERS] = PROBE_BLOCKERS};
     Arena *memory = &renderer->memory;
     int light_count =
         frame->view == GN_VIEW_COLOR ? scene->lights.count : frame->view != GN_VIEW_DEPTH;
-    if (!frame_begin(frame, memory, scene, light_count))
-        return false;
-    for (int i = 0; i < light_count; i++)
-        if (!renderer->kernels->begin_shadow(&frame->lights[i].shadow, memory,
-                                             scene_light(scene, i), &frame->stage,
-                                             renderer->shortcuts))
+    Light *lights = TAKE(memory, Light, light_count);
+    if (!lights || !frame_begin(frame, memory, scene, light_count))
+        return fail_memory(error);
+    for (int i = 0; i < light_count; i++) {
+        lights[i] = *scene_light(scene, i);
+        adapt_to_view(&lights[i], frame->view);
+        if (lights[i].shadow.filter == FILTER_reference && !tracer->scene &&
+            !renderer->open_tracer(tracer, &frame->stage, renderer->threads, error))
             return false;
+        ShadowContext context = {memory,
+                                 &frame->stage,
+                                 renderer->threads,
+                                 renderer->shortcuts,
+                                 probes[frame->view],
+                                 *tracer,
+                                 2 * frame->stage.half_height / scene->image.height};
+        if (!renderer->kernels->begin_shadow(&frame->lights[i].shadow, &lights[i], &context))
+            return fail_memory(error);
+    }
     RasterView view = frame_camera_view(frame);
     return frame->view == GN_VIEW_SHADOW_MAP ||
-           renderer->kernels->bin_pass(&frame->camera, memory, &frame->stage, &view);
+           renderer->kernels->bin_pass(&frame->camera, memory, &frame->stage, &view) ||
+           fail_memory(error);
 }
 
 /* A run of tiles, taken from its front. Each has a cache line to itself. */
@@ -78,20 +99,33 @@ typedef struct {
     int end;
 } Share;
 
+typedef struct {
+    Share *shares;
+    int share_count, tile_count;
+    const gn_render_options *watched; /* NULL unless progress is reported */
+    atomic_int done;
+} Schedule;
+
 /* Each thread works through its own part of the image, and so keeps to its own part of the shadow
  * maps, before it helps with the others' parts. */
 static void render_shares(const Renderer *renderer, const Frame *frame, const Worker *worker,
-                          Share *shares, int share_count, int own)
+                          Schedule *schedule, int own)
 {
     int columns = divide_up(frame->image.width, TILE);
-    for (int i = 0; i < share_count; i++) {
-        Share *share = &shares[(own + i) % share_count];
-        for (int tile; (tile = atomic_fetch_add(&share->next, 1)) < share->end;)
+    for (int i = 0; i < schedule->share_count; i++) {
+        Share *share = &schedule->shares[(own + i) % schedule->share_count];
+        for (int tile; (tile = atomic_fetch_add(&share->next, 1)) < share->end;) {
             renderer->kernels->render_tile(frame, worker, tile % columns, tile / columns);
+            const gn_render_options *watched = schedule->watched;
+            int done = watched ? ++schedule->done : 0;
+            if (watched && own == 0)
+                watched->progress(watched->progress_user, (size_t)done,
+                                  (size_t)schedule->tile_count);
+        }
     }
 }
 
-static bool render_tiles(Renderer *renderer, const Frame *frame)
+static bool render_tiles(Renderer *renderer, const Frame *frame, const gn_render_options *watched)
 {
     int count = divide_up(frame->image.width, TILE) * divide_up(frame->image.height, TILE);
     int threads = MIN(renderer->threads, count);
@@ -103,50 +137,43 @@ static bool render_tiles(Renderer *renderer, const Frame *frame)
         atomic_init(&shares[i].next, i * count / threads);
         shares[i].end = (i + 1) * count / threads;
     }
+    Schedule schedule = {shares, threads, count, watched};
 #pragma omp parallel num_threads(threads)
-    render_shares(renderer, frame, &workers[omp_get_thread_num()], shares, threads,
-                  omp_get_thread_num());
+    render_shares(renderer, frame, &workers[omp_get_thread_num()], &schedule, omp_get_thread_num());
+    if (watched)
+        watched->progress(watched->progress_user, (size_t)count, (size_t)count);
     return true;
 }
 
 bool render_frame(Renderer *renderer, const Scene *scene, const gn_render_options *options,
                   gn_image *image, gn_error *error)
 {
+    gn_view view = options->view;
+    if ((options->type != GN_UINT8 && options->type != GN_FLOAT) || view > GN_VIEW_ERROR)
+        return fail_with(error, GN_BAD_INPUT, "expected a gn_view, and GN_UINT8 or GN_FLOAT");
+    if (view == GN_VIEW_ERROR)
+        return render_error(renderer, scene, options, image, error);
+    gn_image wanted = {scene->image.width, scene->image.height, view == GN_VIEW_COLOR ? 4 : 1,
+                       options->type, NULL};
+    if (view == GN_VIEW_SHADOW_MAP)
+        wanted.width = wanted.height = scene_light(scene, 0)->shadow.size;
     bool allocates = !image->pixels;
-    if (!scene_validate(scene, error) || !ready_image(image, scene, options, error))
+    if (!scene_validate(scene, error) || !ready_image(image, wanted, error))
         return false;
-    arena_rewind(&renderer->memory);
-    Frame frame = {.view = options->view, .shortcuts = renderer->shortcuts, .image = *image};
-    if (begin_passes(renderer, &frame, scene) && render_tiles(renderer, &frame))
-        return true;
-    if (allocates)
-        gn_image_free(image);
-    return fail_memory(error);
-}
 
-bool sample_map(Renderer *renderer, const ShadowSettings *settings, const gn_image *map,
-                const gn_lookup *lookups, size_t count, float *results, gn_error *error)
-{
-    if (map->channels != 1 || MIN(map->width, map->height) < 1 ||
-        MAX(map->width, map->height) > MAX_IMAGE_SIZE)
-        return fail_with(error, GN_BAD_INPUT, "expected a grey depth map of 1 to %d texels a side",
-                         MAX_IMAGE_SIZE);
-    const Kernels *kernels = renderer->kernels;
-    Texture texture;
     arena_rewind(&renderer->memory);
-    float *row = TAKE_ZEROED(&renderer->memory, float, map->width + MAX_LANES);
-    if (!row || !texture_create(&texture, &renderer->memory, map->width, map->height, settings))
-        return fail_memory(error);
-    for (int y = 0; y < map->height; y++) {
-        image_row_to_floats(map, y, row);
-        kernels->upload_row(&texture, y, row);
-    }
-    FilterSetup setup;
-    kernels->prepare_filter(&setup, settings, renderer->shortcuts);
-    const size_t share = 1 << 14;
-#pragma omp parallel for num_threads(renderer->threads) schedule(dynamic) if (count > share)
-    for (size_t first = 0; first < count; first += share)
-        kernels->filter_list(&setup, &texture, lookups + first, MIN(count - first, share),
-                             results + first);
-    return true;
+    float levels = view == GN_VIEW_TAPS ? 1 : view == GN_VIEW_PENUMBRA ? 8 : 255;
+    Frame frame = {.view = view,
+                   .grey_scale = options->type == GN_UINT8 ? levels / 255 : 1,
+                   .shortcuts = renderer->shortcuts,
+                   .image = *image};
+    Tracer tracer = {0};
+    bool ok = begin_passes(renderer, &frame, scene, &tracer, error) &&
+              (render_tiles(renderer, &frame, tracer.scene && options->progress ? options : NULL) ||
+               fail_memory(error));
+    if (tracer.scene)
+        renderer->close_tracer(&tracer);
+    if (!ok && allocates)
+        gn_image_free(image);
+    return ok;
 }

@@ -7,13 +7,23 @@ typedef struct {
     const Kernels *kernels;
     int isa, threads;
     bool shortcuts;
+    /* Builds a tracer of the stage's casters, and releases it. */
+    bool (*open_tracer)(Tracer *tracer, const Stage *stage, int threads, gn_error *error);
+    void (*close_tracer)(Tracer *tracer);
     Arena memory; /* of the latest frame, kept for the next one to use again */
 } Renderer;
 
 bool renderer_init(Renderer *renderer, const gn_context_options *options, gn_error *error);
 
+/* Allocates the image, or checks that the caller's is like `wanted`. */
+bool ready_image(gn_image *image, gn_image wanted, gn_error *error);
+
+/* GN_VIEW_ERROR. */
+bool render_error(Renderer *renderer, const Scene *scene, const gn_render_options *options,
+                  gn_image *image, gn_error *error);
+
 /* These two have the contracts of gn_render and gn_sample. */
 bool render_frame(Renderer *renderer, const Scene *scene, const gn_render_options *options,
                   gn_image *image, gn_error *error);
-bool sample_map(Renderer *renderer, const ShadowSettings *settings, const gn_image *map,
+bool sample_map(Renderer *renderer, const Light *light, const gn_image *map,
                 const gn_lookup *lookups, size_t count, float *results, gn_error *error);

@@ -101,5 +101,5 @@ static void render_tile(const Frame *frame, const Worker *worker, int column, in
         render_camera_tile(&job, column, row);
 }
 
-const Kernels SIMD(kernels) = {SIMD(bin_pass),       SIMD(begin_shadow), render_tile,
-                               SIMD(prepare_filter), SIMD(upload_row),   SIMD(filter_list)};
+const Kernels SIMD(kernels) = {SIMD(bin_pass),   SIMD(begin_shadow), render_tile,
+                               SIMD(filter_for), SIMD(upload_row),   SIMD(filter_list)};

@@ -98,5 +98,24 @@ INLINE Ints place_inside(const Texture *texture, Floats coordinate, Floats offse
 Site SIMD(site_anywhere)(const Texture *texture, Uv uv);
 Floats SIMD(tap_anywhere)(const Texture *texture, Site site, Uv offset, Floats key, TapKind kind);
 
+/* A lookup without comparison, on the texels' own scale. */
+Floats SIMD(texel_anywhere)(const Texture *texture, Site site, Uv offset, TapKind kind);
+
+/* The texel at whole coordinates, wrapped. */
+Floats SIMD(fetch)(const Texture *texture, Ints x, Ints y);
+
+/* The first of the texels that a tap reads, and the share of the next ones along u and v. */
+typedef struct {
+    Ints x, y;
+    Uv share;
+} Footprint;
+
+INLINE Floats blend_four(const Floats values[4], Uv share)
+{
+    return mix(mix(values[0], values[1], share.u), mix(values[2], values[3], share.u), share.v);
+}
+
+Footprint SIMD(footprint)(const Texture *texture, const Site *site, Uv offset, TapKind kind);
+
 /* Converts one row of depths. They are read a whole vector past the texture's width. */
 void SIMD(upload_row)(const Texture *texture, int y, const float *depths);

@@ -28,7 +28,7 @@ static Ints wrap_index(Wrap wrap, Ints index, int size)
 }
 
 /* Each index is wrapped by itself. The border's depth is 1. */
-static Floats fetch(const Texture *texture, Ints x, Ints y)
+Floats SIMD(fetch)(const Texture *texture, Ints x, Ints y)
 {
     Ints column = wrap_index(texture->wrap, x, texture->width);
     Ints row = wrap_index(texture->wrap, y, texture->height);
@@ -38,47 +38,57 @@ static Floats fetch(const Texture *texture, Ints x, Ints y)
     return choose((column == x) & (row == y), texel, splat(texture->sign * texture->full_code));
 }
 
-static Floats hardware_tap(const Texture *texture, const Site *site, Uv offset, Floats key,
-                           TapKind kind)
+Footprint SIMD(footprint)(const Texture *texture, const Site *site, Uv offset, TapKind kind)
 {
+    if (texture->model == SAMPLER_IDEAL) {
+        /* The textbook: texel centres lie at k + ½, and the shares are the exact fractions. */
+        float to_centres = kind == POINT ? 0 : 0.5f;
+        Floats across = site->phase.u + (offset.u - to_centres),
+               down = site->phase.v + (offset.v - to_centres);
+        Ints x = floor_to_ints(across), y = floor_to_ints(down);
+        return (Footprint){
+            site->corner_x + x, site->corner_y + y, {across - to_floats(x), down - to_floats(y)}};
+    }
     Floats u =
         bring_near(texture->wrap, offset_coordinate(site->uv.u, offset.u, texture->width), 4);
     Floats v =
         bring_near(texture->wrap, offset_coordinate(site->uv.v, offset.v, texture->height), 4);
-    Ints place_u = hardware_place(texture, u, texture->width, kind), x = place_u >> 8;
-    Ints place_v = hardware_place(texture, v, texture->height, kind), y = place_v >> 8;
-    if (kind == POINT)
-        return where(key <= fetch(texture, x, y), splat(256));
-    Ints upper = passes_side_by_side(key, fetch(texture, x, y), fetch(texture, x + 1, y));
-    Ints lower = passes_side_by_side(key, fetch(texture, x, y + 1), fetch(texture, x + 1, y + 1));
-    return to_floats(hardware_blend(place_u, place_v, upper, lower));
+    Ints x = hardware_place(texture, u, texture->width, kind),
+         y = hardware_place(texture, v, texture->height, kind);
+    return (Footprint){x >> 8, y >> 8, {to_floats(x & 255) / 256, to_floats(y & 255) / 256}};
 }
 
-static Floats passes(const Texture *texture, Floats key, Ints x, Ints y)
+/* Top left, top right, bottom left, bottom right. */
+static void fetch_four(const Texture *texture, const Footprint *at, Floats texels[4])
 {
-    return where(key <= fetch(texture, x, y), splat(256));
-}
-
-/* The textbook: texel centres lie at k + ½, and the weights are the exact fractions. */
-static Floats ideal_tap(const Texture *texture, const Site *site, Uv offset, Floats key,
-                        TapKind kind)
-{
-    float to_centres = kind == POINT ? 0 : 0.5f;
-    Floats across = site->phase.u + (offset.u - to_centres),
-           down = site->phase.v + (offset.v - to_centres);
-    Ints x = floor_to_ints(across), y = floor_to_ints(down);
-    Floats a = across - to_floats(x), b = down - to_floats(y);
-    x += site->corner_x, y += site->corner_y;
-    if (kind == POINT)
-        return passes(texture, key, x, y);
-    return mix(mix(passes(texture, key, x, y), passes(texture, key, x + 1, y), a),
-               mix(passes(texture, key, x, y + 1), passes(texture, key, x + 1, y + 1), a), b);
+    for (int i = 0; i < 4; i++)
+        texels[i] = SIMD(fetch)(texture, at->x + i % 2, at->y + i / 2);
 }
 
 Floats SIMD(tap_anywhere)(const Texture *texture, Site site, Uv offset, Floats key, TapKind kind)
 {
-    return (texture->model == SAMPLER_IDEAL ? ideal_tap : hardware_tap)(texture, &site, offset, key,
-                                                                        kind);
+    Footprint at = SIMD(footprint)(texture, &site, offset, kind);
+    if (kind == POINT)
+        return where(key <= SIMD(fetch)(texture, at.x, at.y), splat(256));
+    Floats four[4];
+    fetch_four(texture, &at, four);
+    if (texture->model == SAMPLER_HARDWARE)
+        return to_floats(hardware_blend(to_ints(at.share.u * 256), to_ints(at.share.v * 256),
+                                        passes_side_by_side(key, four[0], four[1]),
+                                        passes_side_by_side(key, four[2], four[3])));
+    for (int i = 0; i < 4; i++)
+        four[i] = where(key <= four[i], splat(256));
+    return blend_four(four, at.share);
+}
+
+Floats SIMD(texel_anywhere)(const Texture *texture, Site site, Uv offset, TapKind kind)
+{
+    Footprint at = SIMD(footprint)(texture, &site, offset, kind);
+    if (kind == POINT)
+        return SIMD(fetch)(texture, at.x, at.y);
+    Floats four[4];
+    fetch_four(texture, &at, four);
+    return blend_four(four, at.share);
 }
 
 Site SIMD(site_anywhere)(const Texture *texture, Uv uv)

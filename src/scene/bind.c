@@ -77,6 +77,30 @@ static bool bind_vector(const Binder *binder, const Option *option, Vec3 *field,
     return true;
 }
 
+static bool bind_numbers(const Binder *binder, const Option *option, Numbers *field,
+                         const Node *list, const Trail *trail)
+{
+    bool pairs = option->type == OPTION_POINTS;
+    if (list->kind != NODE_LIST || list->count > option->most)
+        return reject(binder, option, list, trail);
+    float *values = TAKE(binder->arena, float, 2 * list->count);
+    if (!values)
+        return fail_memory(binder->error);
+    *field = (Numbers){values, list->count};
+    for (const Node *item = list->first; item; item = item->next) {
+        if (pairs && (item->kind != NODE_LIST || item->count != 2))
+            return reject(binder, option, item, trail);
+        for (const Node *part = pairs ? item->first : item; part;
+             part = pairs ? part->next : NULL) {
+            double number;
+            if (!read_number(option, part, &number))
+                return reject(binder, option, part, trail);
+            *values++ = (float)number;
+        }
+    }
+    return true;
+}
+
 static bool bind_choice(const Binder *binder, const Option *option, int *field, const Node *value,
                         const Trail *trail)
 {
@@ -145,6 +169,9 @@ bool bind_option(const Binder *binder, const Option *option, void *field, const 
     case OPTION_VECTOR:
     case OPTION_FACTORS:
         return bind_vector(binder, option, field, value, trail);
+    case OPTION_NUMBERS:
+    case OPTION_POINTS:
+        return bind_numbers(binder, option, field, value, trail);
     case OPTION_CHOICE:
         return bind_choice(binder, option, field, value, trail);
     case OPTION_PATH:

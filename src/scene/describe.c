@@ -14,6 +14,8 @@ Expectation option_expectation(const Option *option)
                                         [OPTION_CHOICE] = "one of",
                                         [OPTION_PATH] = "a path",
                                         [OPTION_NODE] = "a value",
+                                        [OPTION_NUMBERS] = "a list of numbers",
+                                        [OPTION_POINTS] = "a list of [x, y]",
                                         [OPTION_SECTION] = "a mapping",
                                         [OPTION_LIST] = "a list of mappings"};
     Expectation words;
@@ -24,6 +26,9 @@ Expectation option_expectation(const Option *option)
         snprintf(rest, room, ", %.0f to %.0f of them", option->low, option->high);
     else if (option->type == OPTION_SECTION && option->preset)
         snprintf(rest, room, " or %s", option->preset);
+    else if (option->most)
+        snprintf(rest, room, " from %g to %g, at most %d of them", option->low, option->high,
+                 option->most);
     else if (option->low < option->high)
         snprintf(rest, room, " from %g to %g", option->low, option->high);
     for (int i = 0; option->choices && option->choices[i]; i++)

@@ -9,6 +9,8 @@ typedef enum {
     OPTION_NUMBER,  /* double */
     OPTION_VECTOR,  /* Vec3 */
     OPTION_FACTORS, /* Vec3, from one number or three */
+    OPTION_NUMBERS, /* Numbers, from a list; `most` is its greatest length */
+    OPTION_POINTS,  /* the same, from a list of pairs */
     OPTION_CHOICE,  /* an enum: the index of a name */
     OPTION_PATH,    /* const char *, relative to the file that gives it */
     OPTION_NODE,    /* const Node *: any value, as it was parsed */
@@ -34,6 +36,7 @@ struct Option {
      */
     const char *preset;
     const char *help;
+    int most;
 };
 
 /* The parts of a row. */

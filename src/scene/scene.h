@@ -8,7 +8,15 @@
 #include "scene/mesh.h"
 #include "scene/shapes.h"
 
-enum { ABSENT = -1, MAX_LIGHTS = 256, MAX_OBJECTS = 1000 * 1000, MAX_SAMPLES = 64, MAX_TAPS = 256 };
+enum {
+    ABSENT = -1,
+    MAX_LIGHTS = 256,
+    MAX_OBJECTS = 1000 * 1000,
+    MAX_SAMPLES = 64,
+    MAX_TAPS = 256,
+    MAX_WEIGHTS = 31,
+    MAX_BLUR = 16
+};
 
 typedef enum { LIGHT_DIRECTIONAL, LIGHT_SPOT } LightType;
 typedef enum { FORMAT_D16, FORMAT_D24, FORMAT_D32F } DepthFormat;
@@ -17,6 +25,7 @@ typedef enum { COMPARE_LEQUAL, COMPARE_LESS, COMPARE_GEQUAL, COMPARE_GREATER } C
 typedef enum { SAMPLER_HARDWARE, SAMPLER_IDEAL } SamplerModel;
 typedef enum { PATTERN_VOGEL, PATTERN_POISSON } Pattern;
 typedef enum { NOISE_IGN, NOISE_NONE } Noise;
+typedef enum { MOMENTS_16, MOMENTS_32 } MomentBits;
 typedef enum { SEARCH_ROBUST, SEARCH_CLASSIC } Search;
 
 typedef struct {
@@ -42,10 +51,16 @@ typedef struct {
     double width, depth, near, far;
 } Frustum;
 
+typedef struct {
+    const float *values;
+    int count;
+} Numbers;
+
 /* Left out, it is `auto`. */
 typedef struct {
     Origin origin;
     double constant, normal, raster_constant, raster_slope;
+    bool receiver_plane;
 } Bias;
 
 typedef struct {
@@ -63,6 +78,11 @@ typedef struct {
     Pattern pattern;
     Noise noise;
     Search search;
+    double spacing, min_radius, max_radius, search_bias, bleed_reduction;
+    bool merge_taps;
+    Numbers weights, points; /* points are pairs */
+    int blur, field_size, rays;
+    MomentBits moment_bits;
 } ShadowSettings;
 
 typedef struct {
@@ -117,3 +137,7 @@ static inline Object *scene_object(const Scene *scene, int index)
 
 /* Checks what no single key can show: keys that are missing, or that contradict each other. */
 bool scene_validate(const Scene *scene, gn_error *error);
+bool shadow_validate(const ShadowSettings *shadow, gn_error *error);
+
+/* What a GPU would hold for the light's shadow. */
+size_t shadow_bytes(const Light *light);

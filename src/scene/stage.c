@@ -27,6 +27,13 @@ Box stage_bounds(const Stage *stage, Role role, const Matrix *space)
     return bounds;
 }
 
+void stage_triangle(const Instance *instance, const Cluster *cluster, int triangle, Vec3 corners[3])
+{
+    for (int c = 0; c < 3; c++)
+        corners[c] = transform_point(&instance->to_stage,
+                                     cluster_vertex(instance->mesh, cluster, triangle, c));
+}
+
 /* No point of a triangle is nearer than its plane, or than its bounds. */
 static double triangle_clearance(const Vec3 corners[3], Vec3 point)
 {
@@ -41,9 +48,7 @@ static double cluster_clearance(const Instance *instance, const Cluster *cluster
     double nearest = INFINITY;
     for (int t = 0; t < cluster->triangle_count; t++) {
         Vec3 corners[3];
-        for (int c = 0; c < 3; c++)
-            corners[c] =
-                transform_point(&instance->to_stage, cluster_vertex(instance->mesh, cluster, t, c));
+        stage_triangle(instance, cluster, t, corners);
         nearest = fmin(nearest, triangle_clearance(corners, point));
     }
     return nearest;
@@ -133,7 +138,8 @@ static Instance ground_under(const Scene *scene, Box bounds, Vec3 origin)
     return (Instance){floor.mesh,
                       placement(&floor, origin),
                       {GROUND_COLOR, GROUND_COLOR, GROUND_COLOR},
-                      .receive = true};
+                      .receive = true,
+                      .is_ground = true};
 }
 
 bool stage_build(Stage *stage, Arena *arena, const Scene *scene)
@@ -154,6 +160,7 @@ bool stage_build(Stage *stage, Arena *arena, const Scene *scene)
     Matrix from_world = matrix_translation(vec_scale(stage->eye, -1));
     for (int i = 0; i < count; i++)
         stage->instances[i].to_stage = matrix_product(from_world, stage->instances[i].to_stage);
+    stage->bounds = transform_box(&from_world, bounds);
     if (scene->ground)
         stage->instances[stage->instance_count++] = ground_under(scene, bounds, stage->eye);
     fit_depth_range(stage, &scene->camera);

@@ -8,6 +8,7 @@ typedef struct {
     Matrix to_stage; /* from the mesh's stored vertices */
     Vec3 color;
     bool cast, receive;
+    bool is_ground; /* that of `ground: true` */
 } Instance;
 
 /* Stage coordinates are the world's, moved so that the camera is at the origin: floats are then
@@ -15,18 +16,25 @@ typedef struct {
 typedef struct {
     Instance *instances;
     int instance_count;
-    Vec3 eye; /* the stage's origin in the world */
+    Box bounds; /* of the objects, without the ground */
+    Vec3 eye;   /* the stage's origin in the world */
     Matrix view;
     double half_width, half_height; /* of the view, at distance 1 */
     double near, far;
 } Stage;
 
-typedef enum { ALL_INSTANCES, CASTERS, RECEIVERS } Role;
+typedef enum { ALL_INSTANCES, CASTERS, CASTERS_AND_GROUND, RECEIVERS } Role;
 
 static inline bool has_role(const Instance *instance, Role role)
 {
-    return role == CASTERS ? instance->cast : role == RECEIVERS ? instance->receive : true;
+    if (role == CASTERS || role == CASTERS_AND_GROUND)
+        return instance->cast || (instance->is_ground && role == CASTERS_AND_GROUND);
+    return role == ALL_INSTANCES || instance->receive;
 }
+
+/* The corners of one triangle of an instance's cluster, on the stage. */
+void stage_triangle(const Instance *instance, const Cluster *cluster, int triangle,
+                    Vec3 corners[3]);
 
 /* The scene must be valid. False if there is no memory. */
 bool stage_build(Stage *stage, Arena *arena, const Scene *scene);

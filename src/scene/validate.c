@@ -45,6 +45,17 @@ static const char *object_fault(const Object *object)
     return NULL;
 }
 
+bool shadow_validate(const ShadowSettings *shadow, gn_error *error)
+{
+    float total = 0;
+    for (int i = 0; i < shadow->weights.count; i++)
+        total += shadow->weights.values[i];
+    if (shadow->weights.count && total < 1e-9f)
+        return fail_at(error, shadow->origin, "shadow.weights: expected one above 0");
+    return !(shadow->min_radius > shadow->max_radius) ||
+           fail_at(error, shadow->origin, "shadow.min_radius: expected at most max_radius");
+}
+
 bool scene_validate(const Scene *scene, gn_error *error)
 {
     const char *fault = camera_fault(&scene->camera);
@@ -56,6 +67,8 @@ bool scene_validate(const Scene *scene, gn_error *error)
         fault = light_fault(light);
         if (fault)
             return fail_at(error, light->origin, "lights[%d].%s", i, fault);
+        if (!shadow_validate(&light->shadow, error))
+            return false;
         fault = frustum->origin.file ? frustum_fault(frustum, light->type) : NULL;
         if (fault)
             return fail_at(error, frustum->origin, "lights[%d].shadow.frustum: %s", i, fault);

@@ -27,6 +27,8 @@ static Matrix fitted_box(const Light *light, const Stage *stage, double reach)
     Vec3 size = box_size(box);
     double side = fmax(fmax(size.x, size.y), 1e-12);
     double rim = side * fmin((2 * reach + 2) / light->shadow.size, 0.25);
+    if (light->shadow.filter == FILTER_pcss)
+        rim += fmin(tan_degrees(light->angle / 2) * size.z, side);
     double half_width = side / 2 + rim, half_depth = 0.51 * size.z + side / 16;
     return matrix_product(matrix_orthographic(half_width, half_width, -half_depth, half_depth),
                           matrix_product(matrix_translation(vec_scale(box_centre(box), -1)), view));

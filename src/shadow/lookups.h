@@ -1,15 +1,30 @@
 /* Runs a block of lookups through a filter, each vector by the fastest route that is exact. */
 #pragma once
 
+#include "raster/raster.h"
 #include "sampler/window.h"
 #include "shadow/filter.h"
 
 enum { BLOCK = 16, BLOCK_PIXELS = BLOCK * BLOCK, BLOCK_VECTORS = BLOCK_PIXELS / LANES };
 
-/* A lane whose u is NaN needs no lookup, and comes out as 1. */
+/* Where vector n of a block starts in it. */
+INLINE int vector_x(int n)
+{
+    return (int)((unsigned)n / (BLOCK / PATCH_HEIGHT)) * STRIP_WIDTH;
+}
+
+INLINE int vector_y(int n)
+{
+    return (int)((unsigned)n % (BLOCK / PATCH_HEIGHT)) * PATCH_HEIGHT;
+}
+
+/* A lane whose u is NaN needs no lookup, and comes out as 1, or as 0 for a probe. */
 typedef struct {
     Floats u[BLOCK_VECTORS], v[BLOCK_VECTORS], ref[BLOCK_VECTORS];
-    int count;   /* of vectors */
+    Uv slopes[BLOCK_VECTORS]; /* with a tilt: the receiver's change in depth for one texel */
+    int count;                /* of vectors */
+    int x, y;                 /* the block's first pixel; negative where there are no pixels */
+    Reach reach;
     bool inside; /* they are known to lie farther than read_reach() from every edge */
 } Lookups;
 
@@ -32,16 +47,16 @@ struct Batch {
     Route route;
     int count;
     uint8_t vectors[BLOCK_VECTORS + 1];
-    Floats *results;
+    Floats *results, *probes;
 };
 
 /* How many texels from a lookup filter_lookups() may read, whether or not they count. */
-INLINE float read_reach(const FilterSetup *setup)
+INLINE float read_reach(Reach reach)
 {
-    return MAX(setup->reach, 4) + 4;
+    return MAX(MAX(reach.taps, reach.search), 4) + 4;
 }
 
-void SIMD(prepare_filter)(FilterSetup *setup, const ShadowSettings *settings, bool shortcuts);
+const Filter *SIMD(filter_for)(const ShadowSettings *settings);
 
 /* May overwrite the lanes that need no lookup. */
 void SIMD(filter_lookups)(const FilterSetup *setup, const Texture *texture, Lookups *lookups,

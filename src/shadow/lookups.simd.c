@@ -3,13 +3,13 @@
 #define DECLARE(id, name, help) extern const Filter SIMD(id##_filter);
 #define ADDRESS(id, name, help) &SIMD(id##_filter),
 EACH_FILTER(DECLARE)
+extern const Filter SIMD(weights_filter);
 
-void SIMD(prepare_filter)(FilterSetup *setup, const ShadowSettings *settings, bool shortcuts)
+const Filter *SIMD(filter_for)(const ShadowSettings *settings)
 {
     static const Filter *const filters[] = {EACH_FILTER(ADDRESS)};
-    *setup = (FilterSetup){
-        .filter = filters[settings->filter], .settings = settings, .shortcuts = shortcuts};
-    setup->filter->prepare(setup);
+    const Filter *filter = filters[settings->filter];
+    return filter->takes_weights && settings->weights.count ? &SIMD(weights_filter) : filter;
 }
 
 /* In other sizes, rounding can carry a tap on a texel's centre 1/256 past it. */
@@ -18,13 +18,14 @@ static bool taps_keep_to_centres(int size)
     return size <= 2048 || (size & (size - 1)) == 0;
 }
 
-static Route fast_route(const FilterSetup *setup, const Texture *texture)
+static Route fast_route(const FilterSetup *setup, const Texture *texture, float reach)
 {
-    if (!setup->shortcuts || texture->model == SAMPLER_IDEAL)
+    if (!setup->shortcuts || setup->probe || texture->model == SAMPLER_IDEAL)
         return ROUTE_ANYWHERE;
-    bool exact = taps_keep_to_centres(texture->width) && taps_keep_to_centres(texture->height);
-    float reach = exact ? setup->reach : setup->reach + 0.125f;
-    if (setup->reach <= 1 || reach > 4)
+    bool one_tap = reach <= 1 && !setup->filter->bound_reach;
+    if (!taps_keep_to_centres(texture->width) || !taps_keep_to_centres(texture->height))
+        reach += 0.125f;
+    if (one_tap || reach > 4 || setup->tilt || setup->filter->prefilter)
         return ROUTE_INSIDE;
     return reach <= 2 ? ROUTE_WINDOW_4 : reach <= 3 ? ROUTE_WINDOW_6 : ROUTE_WINDOW_8;
 }
@@ -35,6 +36,9 @@ INLINE void compare_windows(Batch *batch, Window *windows, int size)
     const Texture texture = *batch->texture;
     const Lookups *lookups = batch->lookups;
     int count = batch->count, kept = 0;
+    /* A search that finds no blocker makes even a dark window lit. */
+    bool dark_settles = !batch->setup->filter->bound_reach ||
+                        (lookups->reach.dark <= (float)size / 2 && texture.format == FORMAT_D32F);
     Ints starts[BLOCK_VECTORS];
     for (int i = 0; i < count; i++) {
         int n = batch->vectors[i];
@@ -51,7 +55,7 @@ INLINE void compare_windows(Batch *batch, Window *windows, int size)
         Ints lit = window_equals(&windows[n], size, splat_int(-1));
         batch->results[n] = where(lit, splat(1));
         batch->vectors[kept] = (uint8_t)n;
-        kept += !all(lit | window_equals(&windows[n], size, splat_int(0)));
+        kept += !all(lit | (window_equals(&windows[n], size, splat_int(0)) & -dark_settles));
     }
     batch->count = kept;
 }
@@ -62,12 +66,18 @@ void SIMD(filter_lookups)(const FilterSetup *setup, const Texture *texture, Look
     const Texture state = *texture;
     Window windows[BLOCK_VECTORS];
     Ints wanted[BLOCK_VECTORS];
-    Floats keys[BLOCK_VECTORS];
-    Batch fast = {
-        setup, texture, lookups, keys, windows, fast_route(setup, texture), .results = results};
-    Batch slow = {setup, texture, lookups, keys, NULL, ROUTE_ANYWHERE, .results = results};
-    float room_u = 0.5f - read_reach(setup) / (float)texture->width;
-    float room_v = 0.5f - read_reach(setup) / (float)texture->height;
+    Floats keys[BLOCK_VECTORS], probes[PROBE_COUNT];
+    Batch fast = {setup,
+                  texture,
+                  lookups,
+                  keys,
+                  windows,
+                  fast_route(setup, texture, lookups->reach.taps),
+                  .results = results,
+                  probes};
+    Batch slow = {setup, texture, lookups, keys, NULL, ROUTE_ANYWHERE, .results = results, probes};
+    float room_u = 0.5f - read_reach(lookups->reach) / (float)texture->width;
+    float room_v = 0.5f - read_reach(lookups->reach) / (float)texture->height;
     int count = lookups->count, fast_count = 0;
     bool inside = lookups->inside, some_idle = false;
     for (int n = 0; n < count; n++) {
@@ -81,6 +91,9 @@ void SIMD(filter_lookups)(const FilterSetup *setup, const Texture *texture, Look
             lookups->u[n] = choose(wanted[n], lookups->u[n], splat(lookups->u[n][lane]));
             lookups->v[n] = choose(wanted[n], lookups->v[n], splat(lookups->v[n][lane]));
             lookups->ref[n] = choose(wanted[n], lookups->ref[n], splat(lookups->ref[n][lane]));
+            if (setup->tilt)
+                lookups->slopes[n] = (Uv){where(wanted[n], lookups->slopes[n].u),
+                                          where(wanted[n], lookups->slopes[n].v)};
         }
         keys[n] = reference_to_key(&state, lookups->ref[n]);
         if (inside || all((absolute(lookups->u[n] - 0.5f) < room_u) &
@@ -100,13 +113,15 @@ void SIMD(filter_lookups)(const FilterSetup *setup, const Texture *texture, Look
     if (slow.count)
         setup->filter->run(&slow);
     for (int n = 0; some_idle && n < count; n++)
-        results[n] = choose(wanted[n], results[n], splat(1));
+        results[n] = choose(wanted[n], results[n], splat(!setup->probe));
 }
 
 void SIMD(filter_list)(const FilterSetup *setup, const Texture *texture, const gn_lookup *list,
                        size_t count, float *results)
 {
-    Lookups lookups = {0};
+    Lookups lookups = {.x = -1, .reach = {setup->reach, setup->reach, setup->reach}};
+    if (setup->filter->bound_reach)
+        lookups.reach = (Reach){INFINITY, INFINITY, INFINITY};
     Floats values[BLOCK_VECTORS] = {0};
     for (size_t first = 0; first < count; first += BLOCK_PIXELS) {
         int here = (int)MIN(count - first, BLOCK_PIXELS);

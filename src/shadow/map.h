@@ -16,9 +16,11 @@ INLINE Area area_grown(Area area, float by)
 }
 
 /* Readies a light's shadow, with none of its tiles drawn. False if there is no memory. */
-bool SIMD(begin_shadow)(Shadow *shadow, Arena *arena, const Light *light, const Stage *stage,
-                        bool shortcuts);
+bool SIMD(begin_shadow)(Shadow *shadow, const Light *light, const ShadowContext *context);
 
 /* Returns when every texel that a lookup in the area can read is drawn. `scratch` is this
  * thread's tile for depth alone. */
 void SIMD(require_area)(const ShadowMap *map, Area area, Tile *scratch);
+
+/* The same for the moments of a prefiltered map. */
+void SIMD(require_moments)(const ShadowMap *map, Area area, Tile *scratch);

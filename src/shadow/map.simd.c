@@ -6,17 +6,26 @@
 
 enum { PREFETCH_ROWS = 8 };
 
-bool SIMD(begin_shadow)(Shadow *shadow, Arena *arena, const Light *light, const Stage *stage,
-                        bool shortcuts)
+bool SIMD(begin_shadow)(Shadow *shadow, const Light *light, const ShadowContext *context)
 {
-    SIMD(prepare_filter)(&shadow->filter, &light->shadow, shortcuts);
-    shadow_aim(shadow, light, stage);
     ShadowMap *map = &shadow->map;
+    const Filter *filter = SIMD(filter_for)(&light->shadow);
+    map->filter = (FilterSetup){filter, &light->shadow, .shortcuts = context->shortcuts,
+                                .probe = context->probe};
+    if (filter->prepare)
+        filter->prepare(&map->filter);
+    shadow_aim(shadow, light, context->stage);
+    if (filter->trace)
+        return filter->begin_tracing(shadow, context);
+
+    Arena *arena = context->arena;
     if (!texture_create(&map->texture, arena, map->view.width, map->view.height, &light->shadow) ||
-        !SIMD(bin_pass)(&map->pass, arena, stage, &map->view))
+        !take_moments(&map->filter, &map->texture, arena) ||
+        !SIMD(bin_pass)(&map->pass, arena, context->stage, &map->view))
         return false;
     map->tiles = TAKE_ZEROED(arena, atomic_uchar, map->pass.columns * map->pass.rows);
-    return map->tiles;
+    map->prefiltered = TAKE_ZEROED(arena, atomic_uchar, map->pass.columns * map->pass.rows);
+    return map->tiles && map->prefiltered;
 }
 
 static void draw_into_map(const ShadowMap *map, int column, int row, Tile *tile)
@@ -38,14 +47,26 @@ static void draw_into_map(const ShadowMap *map, int column, int row, Tile *tile)
     }
 }
 
-/* Returns whether the tile is drawn, which it is not while another thread is at it. */
-static bool draw_unless_claimed(const ShadowMap *map, int column, int row, Tile *scratch)
+static void prefilter_tile(const ShadowMap *map, int column, int row, Tile *scratch)
 {
-    atomic_uchar *tile = &map->tiles[row * map->pass.columns + column];
+    float left = (float)(column * TILE), top = (float)(row * TILE);
+    SIMD(require_area)
+    (map, area_grown((Area){left, top, left + TILE - 1, top + TILE - 1}, map->filter.reach + LANES),
+     scratch);
+    map->filter.filter->prefilter(&map->filter, &map->texture, column * TILE, row * TILE);
+}
+
+typedef void MakeTile(const ShadowMap *map, int column, int row, Tile *scratch);
+
+/* Returns whether the tile is made, which it is not while another thread is at it. */
+INLINE bool make_unless_claimed(const ShadowMap *map, atomic_uchar *states, MakeTile *make,
+                                int column, int row, Tile *scratch)
+{
+    atomic_uchar *tile = &states[row * map->pass.columns + column];
     unsigned char state = atomic_load_explicit(tile, memory_order_acquire);
     if (state != TILE_MISSING || !atomic_compare_exchange_strong(tile, &state, TILE_CLAIMED))
         return state == TILE_DRAWN;
-    draw_into_map(map, column, row, scratch);
+    make(map, column, row, scratch);
     atomic_store_explicit(tile, TILE_DRAWN, memory_order_release);
     return true;
 }
@@ -62,7 +83,8 @@ static Span tiles_under(float from, float to, int size, Wrap wrap)
     return (Span){(int)CLAMP(from, 0, last) / TILE, (int)CLAMP(to, 0, last) / TILE};
 }
 
-void SIMD(require_area)(const ShadowMap *map, Area area, Tile *scratch)
+INLINE void require(const ShadowMap *map, atomic_uchar *states, MakeTile *make, Area area,
+                    Tile *scratch)
 {
     const Texture *texture = &map->texture;
     Span columns = tiles_under(area.left, area.right, texture->width, texture->wrap);
@@ -71,9 +93,19 @@ void SIMD(require_area)(const ShadowMap *map, Area area, Tile *scratch)
         bool drawn = true;
         for (int row = rows.first; row <= rows.last; row++)
             for (int column = columns.first; column <= columns.last; column++)
-                drawn &= draw_unless_claimed(map, column, row, scratch);
+                drawn &= make_unless_claimed(map, states, make, column, row, scratch);
         if (drawn)
             return;
         sched_yield();
     }
+}
+
+void SIMD(require_area)(const ShadowMap *map, Area area, Tile *scratch)
+{
+    require(map, map->tiles, draw_into_map, area, scratch);
+}
+
+void SIMD(require_moments)(const ShadowMap *map, Area area, Tile *scratch)
+{
+    require(map, map->prefiltered, prefilter_tile, area, scratch);
 }

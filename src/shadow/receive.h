@@ -12,7 +12,7 @@ enum { UNIFORM = 0, VARYING = -1 };
 #define BLOCK_LANE(x, y) \
     (((x) & -STRIP_WIDTH) * BLOCK + (y)*STRIP_WIDTH + ((x) & (STRIP_WIDTH - 1)))
 
-typedef struct {
+struct Receivers {
     const Vec3s *positions;
     const Vec3s *faces; /* the triangles' unit normals, on the side that is seen */
     int face_mask;
@@ -20,13 +20,14 @@ typedef struct {
     int wanted_mask;
     const Floats *lifts; /* NULL, or how far to move each point along its face's normal */
     bool settle;         /* false if that has been tried, or costs as much as the filter */
-} Receivers;
+    int x, y;            /* the first pixel, in the image */
+};
 
 /* Lanes that were not wanted hold anything from 0 to 1. */
-typedef struct {
+struct Visibility {
     Floats at[BLOCK_VECTORS];
     int mask;
-} Visibility;
+};
 
 void SIMD(receive_shadow)(const Shadow *shadow, const Receivers *receivers, Tile *scratch,
                           Visibility *visibility);

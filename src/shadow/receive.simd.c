@@ -1,5 +1,21 @@
 #include "shadow/receive.h"
 
+/* The receiver's plane is a·u + b·v + c·ref + d = 0 in the map, so ref changes by -a / c along u.
+ */
+static void find_slopes(const Projection *projection, const Receivers *receivers,
+                        const Vec3s *points, Lookups *lookups)
+{
+    const float(*m)[4] = projection->planes.m;
+    for (int n = 0; n < lookups->count; n++) {
+        Vec3s normal = receivers->faces[n & receivers->face_mask];
+        Floats distance = dot3(normal, points[n]);
+        Vec3s plane = sub3(times_direction(&projection->planes, normal),
+                           scale3(splat3((float[]){m[0][3], m[1][3], m[2][3]}), distance));
+        Floats scale = -1 / plane.z;
+        lookups->slopes[n] = (Uv){clamp(plane.x * scale, -1, 1), clamp(plane.y * scale, -1, 1)};
+    }
+}
+
 /* Fills the lookups from `count` vectors of receivers, and `w` with their distances along a lamp's
  * axis. Returns whether a wanted receiver lies outside the map, and so is lit. */
 INLINE bool project(const ShadowMap *map, const Receivers *receivers, int count, Lookups *lookups,
@@ -48,16 +64,55 @@ INLINE bool project(const ShadowMap *map, const Receivers *receivers, int count,
         lookups->ref[n] -= projection.constant_bias;
     }
     lookups->count = count;
+    if (map->filter.tilt)
+        find_slopes(&projection, &in, points, lookups);
     float width = (float)map->texture.width, height = (float)map->texture.height;
     *area = (Area){least(u.low) * width, least(v.low) * height, greatest(u.high) * width,
                    greatest(v.high) * height};
     return any(outside);
 }
 
-static void require_reach(const Shadow *shadow, Area area, Tile *scratch)
+/* Draws what the lookups can read, and finds how far that is. The errors are an outline's. */
+static void require_reach(const ShadowMap *map, Lookups *lookups, Area area, float ref_error,
+                          Tile *scratch)
 {
-    SIMD(require_area)
-    (&shadow->map, area_grown(area, read_reach(&shadow->filter) + SCAN_MARGIN), scratch);
+    const FilterSetup *setup = &map->filter;
+    lookups->reach = (Reach){setup->reach, setup->reach, 0};
+    float deepest = 0;
+    if (setup->filter->bound_reach) {
+        Range refs = range_empty();
+        for (int n = 0; n < lookups->count; n++)
+            widen(&refs, where(is_number(lookups->u[n]), lookups->ref[n]));
+        deepest = greatest(refs.high) + ref_error;
+        lookups->reach = setup->filter->bound_reach(setup, deepest, 0);
+    }
+    Area read = area_grown(area, read_reach(lookups->reach));
+    lookups->inside = MIN(read.left, read.top) > 0 && read.right < (float)map->texture.width &&
+                      read.bottom < (float)map->texture.height;
+    if (setup->filter->prefilter)
+        SIMD(require_moments)(map, area_grown(area, 2), scratch);
+    else
+        SIMD(require_area)(map, area_grown(read, SCAN_MARGIN), scratch);
+    if (setup->filter->bound_reach && setup->shortcuts)
+        lookups->reach = setup->filter->bound_reach(
+            setup, deepest,
+            SIMD(nearest_depth)(&map->texture, area_grown(area, lookups->reach.search)));
+}
+
+static Verdict settle_within(const ShadowMap *map, const Slab *slab, Reach reach, float error)
+{
+    Verdict verdict = SIMD(settle)(&map->texture, slab, map->filter.tilt, reach.taps + error);
+    if (verdict != ALL_DARK || reach.dark <= reach.taps)
+        return verdict;
+    return reach.dark < INFINITY && SIMD(settle)(&map->texture, slab, map->filter.tilt,
+                                                 reach.dark + error) == ALL_DARK
+               ? ALL_DARK
+               : UNSETTLED;
+}
+
+static bool can_settle(const FilterSetup *setup)
+{
+    return setup->shortcuts && !setup->probe && !setup->filter->prefilter && !setup->filter->trace;
 }
 
 void SIMD(receive_shadow)(const Shadow *shadow, const Receivers *receivers, Tile *scratch,
@@ -65,27 +120,30 @@ void SIMD(receive_shadow)(const Shadow *shadow, const Receivers *receivers, Tile
 {
     static const int corners[] = {BLOCK_LANE(0, 0), BLOCK_LANE(BLOCK - 1, 0),
                                   BLOCK_LANE(0, BLOCK - 1)};
-    const Texture *texture = &shadow->map.texture;
+    const ShadowMap *map = &shadow->map;
+    if (map->filter.filter->trace) {
+        map->filter.filter->trace(shadow, receivers, visibility);
+        visibility->mask = VARYING;
+        return;
+    }
     Lookups lookups;
     Floats w[BLOCK_VECTORS];
     Area area;
-    bool outside = project(&shadow->map, receivers, BLOCK_VECTORS, &lookups, w, &area);
+    bool outside = project(map, receivers, BLOCK_VECTORS, &lookups, w, &area);
     Verdict verdict = area.left > area.right ? ALL_LIT : UNSETTLED;
     if (verdict == UNSETTLED) {
-        require_reach(shadow, area, scratch);
-        if (receivers->settle) {
-            Slab slab = SIMD(fit_slab)(texture, &lookups, area, corners);
-            verdict = SIMD(settle)(texture, &slab, shadow->filter.reach);
+        require_reach(map, &lookups, area, 0, scratch);
+        if (receivers->settle && can_settle(&map->filter)) {
+            Slab slab = SIMD(fit_slab)(&map->texture, &lookups, map->filter.tilt, area, corners);
+            verdict = settle_within(map, &slab, lookups.reach, 0);
         }
     }
     if (verdict == UNSETTLED || (verdict == ALL_DARK && outside)) {
-        Area read = area_grown(area, read_reach(&shadow->filter));
-        lookups.inside = MIN(read.left, read.top) > 0 && read.right < (float)texture->width &&
-                         read.bottom < (float)texture->height;
-        SIMD(filter_lookups)(&shadow->filter, texture, &lookups, visibility->at);
+        lookups.x = receivers->x, lookups.y = receivers->y;
+        SIMD(filter_lookups)(&map->filter, &map->texture, &lookups, visibility->at);
         visibility->mask = VARYING;
     } else {
-        visibility->at[0] = splat(verdict == ALL_LIT);
+        visibility->at[0] = splat(verdict == ALL_LIT && !map->filter.probe);
         visibility->mask = UNIFORM;
     }
 }
@@ -107,7 +165,8 @@ Verdict SIMD(settle_outline)(const Shadow *shadow, const Outline *outline, Tile 
     Area area;
     Receivers corners = {outline->corners, &outline->face, UNIFORM, (Ints[]){splat_int(-1)},
                          UNIFORM};
-    if (project(&shadow->map, &corners, OUTLINE_VECTORS, &lookups, w, &area))
+    if (!can_settle(&shadow->map.filter) ||
+        project(&shadow->map, &corners, OUTLINE_VECTORS, &lookups, w, &area))
         return UNSETTLED;
     for (int n = 0; n < OUTLINE_VECTORS; n++) {
         Vec3s corner = outline->corners[n];
@@ -128,10 +187,13 @@ Verdict SIMD(settle_outline)(const Shadow *shadow, const Outline *outline, Tile 
 
     /* The corners have these errors, and so has each pixel between them. */
     float texel_error = 2 * greatest(uv_error) * (float)MAX(texture->width, texture->height);
-    require_reach(shadow, area_grown(area, texel_error), scratch);
-    Slab slab = SIMD(fit_slab)(texture, &lookups, area, (const int[]){0, 1, 2});
-    float key_error = 2 * greatest(ref_error) * texture->full_code;
-    slab.low -= key_error;
-    slab.high += key_error;
-    return SIMD(settle)(texture, &slab, shadow->filter.reach + texel_error);
+    float depth_error = 2 * greatest(ref_error);
+    require_reach(&shadow->map, &lookups, area_grown(area, texel_error), depth_error, scratch);
+    Slab slab =
+        SIMD(fit_slab)(texture, &lookups, shadow->map.filter.tilt, area, (const int[]){0, 1, 2});
+    slab.low -= depth_error * texture->full_code +
+                texel_error * (fabsf(slab.slope_x) + fabsf(slab.slope_y));
+    slab.high += depth_error * texture->full_code +
+                 texel_error * (fabsf(slab.slope_x) + fabsf(slab.slope_y));
+    return settle_within(&shadow->map, &slab, lookups.reach, texel_error);
 }

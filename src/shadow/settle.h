@@ -11,14 +11,19 @@ typedef enum { ALL_DARK, ALL_LIT, UNSETTLED } Verdict;
 typedef struct {
     Area area;
     float slope_x, slope_y, low, high;
+    float tilt_error; /* with a tilt: how far the receivers' slopes stray from these */
 } Slab;
 
 /* Tilts the slab through three of the lookups, given by their lane numbers. Any tilt would be
  * correct; this one makes the slab thin where the receiver is flat. */
-Slab SIMD(fit_slab)(const Texture *texture, const Lookups *lookups, Area area,
+Slab SIMD(fit_slab)(const Texture *texture, const Lookups *lookups, Tilt tilt, Area area,
                     const int corners[3]);
 
 /* Compares the slab with every texel within `reach` of its area, which must have been drawn
  * SCAN_MARGIN texels beyond that. */
 enum { SCAN_MARGIN = 10 };
-Verdict SIMD(settle)(const Texture *texture, const Slab *slab, float reach);
+Verdict SIMD(settle)(const Texture *texture, const Slab *slab, Tilt tilt, float reach);
+
+/* At most the least depth in the area, under the same condition; 0 if finding out costs too much.
+ */
+float SIMD(nearest_depth)(const Texture *texture, Area area);

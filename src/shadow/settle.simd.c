@@ -13,7 +13,8 @@ enum {
 /* A bound on the relative error of a few float operations. */
 #define ROUNDING 0x1p-22f
 
-Slab SIMD(fit_slab)(const Texture *texture, const Lookups *lookups, Area area, const int corners[3])
+Slab SIMD(fit_slab)(const Texture *texture, const Lookups *lookups, Tilt tilt, Area area,
+                    const int corners[3])
 {
     float width = (float)texture->width, height = (float)texture->height;
     float scale = texture->sign * texture->full_code;
@@ -34,6 +35,14 @@ Slab SIMD(fit_slab)(const Texture *texture, const Lookups *lookups, Area area, c
             texture->format == FORMAT_D32F ? lookups->ref[n] : clamp(lookups->ref[n], 0, 1);
         widen(&above, depth * scale - (x * slab.slope_x + y * slab.slope_y));
     }
+    Floats stray = {0};
+    for (int n = 0; tilt && n < lookups->count; n++) {
+        Uv slope = lookups->slopes[n];
+        Floats error =
+            absolute(slope.u * scale - slab.slope_x) + absolute(slope.v * scale - slab.slope_y);
+        stray = maximum(where(is_number(lookups->u[n]), error), stray);
+    }
+    slab.tilt_error = tilt ? greatest(stray) : 0;
     /* A fixed-point code is within 1 of the scaled depth. */
     float step = texture->format == FORMAT_D32F ? FLT_MIN : 1;
     slab.low = least(above.low) - step;
@@ -41,15 +50,14 @@ Slab SIMD(fit_slab)(const Texture *texture, const Lookups *lookups, Area area, c
     return slab;
 }
 
-Verdict SIMD(settle)(const Texture *texture, const Slab *slab, float reach)
+/* The range of the texels' heights above the slab's plane. False if it is not worth finding. */
+INLINE bool scan(const Texture *texture, const Slab *slab, Area area, float affordable,
+                 Range *heights)
 {
-    reach += TAP_SLACK;
-    Area area = area_grown(slab->area, reach);
-    float width = area.right - area.left, height = area.bottom - area.top;
-    if (area.left < 0 || area.top < 0 || area.right + SCAN_WIDTH >= (float)texture->width ||
-        area.bottom + SCAN_HEIGHT >= (float)texture->height ||
-        width * height > AFFORDABLE_TEXELS * reach)
-        return UNSETTLED;
+    if (!(area.left >= 0 && area.top >= 0 && area.right + SCAN_WIDTH < (float)texture->width &&
+          area.bottom + SCAN_HEIGHT < (float)texture->height &&
+          (area.right - area.left) * (area.bottom - area.top) <= affordable))
+        return false;
 
     /* The texels whose centres lie in the area. The last patch overlaps the one before it. */
     int left = (int)(area.left + 0.5f), top = (int)(area.top + 0.5f);
@@ -75,11 +83,39 @@ Verdict SIMD(settle)(const Texture *texture, const Slab *slab, float reach)
         above.high = maximum(in_column.high - rise, above.high);
     }
 
+    *heights = above;
+    return true;
+}
+
+Verdict SIMD(settle)(const Texture *texture, const Slab *slab, Tilt tilt, float reach)
+{
+    /* A tilted reference may be clamped at 0 or 1, which only `lequal` is sure not to notice. */
+    if (tilt && (texture->strict || texture->sign < 0))
+        return UNSETTLED;
+    reach += TAP_SLACK;
+    Area area = area_grown(slab->area, reach);
+    Range heights;
+    if (!scan(texture, slab, area, AFFORDABLE_TEXELS * MIN(reach, 16), &heights))
+        return UNSETTLED;
     float steepness = fabsf(slab->slope_x) + fabsf(slab->slope_y);
-    float magnitude =
-        MAX(fabsf(slab->low), fabsf(slab->high)) + steepness * (width + height + SCAN_WIDTH);
-    float margin = reach * steepness + ROUNDING * magnitude;
-    if (all(above.low > slab->high + margin))
+    float span = (area.right - area.left) + (area.bottom - area.top) + SCAN_WIDTH;
+    float rounding = ROUNDING * (MAX(fabsf(slab->low), fabsf(slab->high)) + steepness * span);
+    float lit_margin = reach * steepness, dark_margin = lit_margin;
+    if (tilt) {
+        /* A tap's reference follows the plane, and its texels lie within 1 of it. */
+        float stray = reach * (slab->tilt_error + steepness / 512);
+        lit_margin = (1 + TAP_SLACK) * steepness + stray;
+        dark_margin = 2 * dark_margin + stray;
+    }
+    if (all(heights.low > slab->high + lit_margin + rounding))
         return ALL_LIT;
-    return all(above.high < slab->low - margin) ? ALL_DARK : UNSETTLED;
+    return all(heights.high < slab->low - dark_margin - rounding) ? ALL_DARK : UNSETTLED;
+}
+
+float SIMD(nearest_depth)(const Texture *texture, Area area)
+{
+    Range texels;
+    if (!scan(texture, &(Slab){area}, area_grown(area, TAP_SLACK), 16 * AFFORDABLE_TEXELS, &texels))
+        return 0;
+    return least(texel_to_depth(texture, texture->sign > 0 ? texels.low : texels.high));
 }

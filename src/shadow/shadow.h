@@ -14,24 +14,57 @@ typedef struct {
     bool perspective;
     float normal_offset; /* the normal bias on the stage, for w = 1 */
     float constant_bias;
+    FloatMatrix planes; /* from a plane on the stage to one in (texel x, texel y, ref) */
 } Projection;
 
 typedef struct {
+    FilterSetup filter;
     RasterView view;
     Projection projection;
     Texture texture;
     RasterPass pass;
-    /* Tiles are drawn when a lookup first needs them: a TileState for each. */
-    atomic_uchar *tiles;
+    /* Tiles are drawn, and prefiltered, when a lookup first needs them: a TileState for each. */
+    atomic_uchar *tiles, *prefiltered;
 } ShadowMap;
 
 typedef enum { TILE_MISSING, TILE_CLAIMED, TILE_DRAWN } TileState;
 
+/* The light as the filters without a map see it. */
 typedef struct {
-    FilterSetup filter;
-    bool automatic_bias;
-    ShadowMap map;
-} Shadow;
+    bool is_sun;
+    float place[3]; /* a lamp's position, or the unit vector toward a sun */
+    float size;     /* a lamp's radius, or the tangent of a sun's */
+} Emitter;
 
-/* Sets the map's view and projection. The filter must be prepared. */
+/* Counts the rays from one point that reach origin + `length` · direction. */
+typedef struct {
+    int (*count_clear)(void *scene, const float origin[3], const float *const directions[3],
+                       int count, float length);
+    void *scene;
+} Tracer;
+
+/* What the shadows of a frame share. */
+struct ShadowContext {
+    Arena *arena;
+    const Stage *stage;
+    int threads;
+    bool shortcuts;
+    Probe probe;
+    Tracer tracer;
+    double pixel_angle;
+};
+
+struct Shadow {
+    bool automatic_bias;
+    ShadowMap map; /* of which a filter without a map uses `filter` alone */
+    Emitter emitter;
+    const struct DistanceField *field;
+    Tracer tracer;
+    float lift_per_distance, least_lift; /* how far off its surface a ray starts */
+};
+
+/* Sets the emitter, and the map's view and projection. The filter must be prepared. */
 void shadow_aim(Shadow *shadow, const Light *light, const Stage *stage);
+
+/* For a map that comes with no scene. */
+DepthModel depth_model_of_settings(const Light *light, int size);

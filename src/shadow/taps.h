@@ -10,11 +10,30 @@ typedef struct {
     Texture texture; /* a copy whose address stays here, so that it can live in registers */
     Route route;
     Site site;
-    Floats key;
+    int vector; /* of the batch's block */
+    Floats ref, key;
+    Tilt tilt;
+    Uv slope;
     Window window;
     int window_size;
     Floats sum, total_weight;
 } Lookup;
+
+/* Only the full sampler's route keeps count. */
+INLINE void add_to_probe(Lookup *at, Probe probe, Floats value)
+{
+    if (at->route == ROUTE_ANYWHERE)
+        at->batch->probes[probe] += value;
+}
+
+/* The reference for a tap at an offset. */
+INLINE Floats reference_at(const Lookup *at, Uv offset)
+{
+    if (at->tilt == NO_TILT)
+        return at->ref;
+    Floats change = at->slope.u * offset.u + at->slope.v * offset.v;
+    return at->ref + (at->tilt == TILT_TOWARD_LIGHT ? minimum(change, splat(0)) : change);
+}
 
 /* In texels from the lookup. */
 INLINE Uv offset(float u, float v)
@@ -49,12 +68,14 @@ INLINE Stop stop_v(const Lookup *at, Floats offset, TapKind kind)
 
 INLINE void add_sample(Lookup *at, Stop u, Stop v, Floats weight, TapKind kind)
 {
-    Floats value;
+    Uv offset = {u.offset, v.offset};
+    Floats value,
+        key = at->tilt ? reference_to_key(&at->texture, reference_at(at, offset)) : at->key;
+    add_to_probe(at, PROBE_TAPS, splat(1));
     if (at->route == ROUTE_ANYWHERE)
-        value = SIMD(tap_anywhere)(at->batch->texture, at->site, (Uv){u.offset, v.offset}, at->key,
-                                   kind);
+        value = SIMD(tap_anywhere)(at->batch->texture, at->site, offset, key, kind);
     else if (at->route == ROUTE_INSIDE)
-        value = hardware_tap_inside(&at->texture, u.place, v.place, at->key, kind);
+        value = hardware_tap_inside(&at->texture, u.place, v.place, key, kind);
     else
         value = hardware_tap_in_window(&at->window, (int)at->route, u.place, v.place, kind);
     at->sum += weight * value;
@@ -74,18 +95,47 @@ INLINE void add_tap(Lookup *at, Uv offset, float weight)
                BILINEAR);
 }
 
-enum { MAX_GRID = 32 };
+/* A stored depth, without comparison. It may lie beyond the window. */
+INLINE Floats read_depth(const Lookup *at, Uv offset)
+{
+    const Texture *texture = &at->texture;
+    if (at->route == ROUTE_ANYWHERE)
+        return texel_to_depth(texture,
+                              SIMD(texel_anywhere)(at->batch->texture, at->site, offset, POINT));
+    Ints x =
+        place_inside(texture, at->site.uv.u, offset.u, texture->width, splat_int(0), POINT) >> 8;
+    Ints y =
+        place_inside(texture, at->site.uv.v, offset.v, texture->height, splat_int(0), POINT) >> 8;
+    return texel_to_depth(texture, gather(texture->texels, y * texture->pitch + x));
+}
+
+/* For a filter whose result is not a mean of taps. */
+INLINE void set_result(Lookup *at, Floats visibility)
+{
+    at->sum = 256 * visibility;
+    at->total_weight = splat(1);
+}
+
+INLINE Floats result_of(const Lookup *at)
+{
+    /* Dividing by the weights as they were summed makes a wholly lit result exactly 1. */
+    return at->sum / (256 * at->total_weight);
+}
+
+enum { MAX_GRID = MAX_WEIGHTS + 1 };
 
 /* count × count taps: tap (i, j) lies at (offsets[i].u, offsets[j].v), and its weight is
  * weights[i].u · weights[j].v. */
 INLINE void add_grid(Lookup *at, const Uv offsets[], const Uv weights[], int count, TapKind kind)
 {
     Stop columns[MAX_GRID];
-    _Pragma("GCC unroll 4") for (int i = 0; i < count; i++) columns[i] =
-        stop_u(at, offsets[i].u, kind);
+    UNROLL_SHORT
+    for (int i = 0; i < count; i++)
+        columns[i] = stop_u(at, offsets[i].u, kind);
     for (int j = 0; j < count; j++) {
         Stop row = stop_v(at, offsets[j].v, kind);
-        _Pragma("GCC unroll 4") for (int i = 0; i < count; i++)
+        UNROLL_SHORT
+        for (int i = 0; i < count; i++)
             add_sample(at, columns[i], row, weights[i].u * weights[j].v, kind);
     }
 }
@@ -98,19 +148,26 @@ INLINE void run_route(const Batch *batch, void (*filter)(Lookup *), Route route)
     at.setup = batch->setup;
     at.texture = *batch->texture;
     at.route = route;
+    at.tilt = route >= ROUTE_WINDOW_4 ? NO_TILT : batch->setup->tilt;
     at.window_size = (int)batch->route;
     for (int i = 0, count = batch->count; i < count; i++) {
         int n = batch->vectors[i];
         Uv uv = {lookups->u[n], lookups->v[n]};
         at.site = route == ROUTE_ANYWHERE ? SIMD(site_anywhere)(batch->texture, uv)
                                           : site_inside(&at.texture, uv);
+        at.vector = n;
+        at.ref = lookups->ref[n];
         at.key = batch->keys[n];
+        at.slope = at.tilt ? lookups->slopes[n] : offset(0, 0);
         if (route >= ROUTE_WINDOW_4)
             at.window = batch->windows[n];
         at.sum = at.total_weight = splat(0);
+        for (int probe = 0; route == ROUTE_ANYWHERE && probe < PROBE_COUNT; probe++)
+            batch->probes[probe] = splat(0);
         filter(&at);
-        /* Dividing by the weights as they were summed makes a wholly lit result exactly 1. */
-        batch->results[n] = at.sum / (256 * at.total_weight);
+        batch->results[n] = route == ROUTE_ANYWHERE && at.setup->probe
+                                ? batch->probes[at.setup->probe]
+                                : result_of(&at);
     }
 }
 
@@ -130,11 +187,15 @@ INLINE void run_route(const Batch *batch, void (*filter)(Lookup *), Route route)
     }
 
 /* Defines the Filter of a row of the filter table, from the function of the same name. Its reach
- * is an expression, which may use `setup`. */
-#define DEFINE_FILTER(id, reach_in_texels) \
+ * is an expression, which may use `setup`. The Filter's other fields may follow. */
+#define DEFINE_FILTER(id, ...) DEFINE_FILTER_WITH(id, __VA_ARGS__, )
+#define DEFINE_FILTER_WITH(id, reach_in_texels, ...) \
     DEFINE_RUN(id) \
     static void id##_prepare(FilterSetup *setup) \
     { \
         setup->reach = (reach_in_texels); \
     } \
-    const Filter SIMD(id##_filter) = {.prepare = id##_prepare, .run = id##_run}
+    const Filter SIMD(id##_filter) = {.prepare = id##_prepare, .run = id##_run, __VA_ARGS__}
+
+/* Added to a reach that taps can meet exactly, because rounding may carry them just past it. */
+#define JUST_OVER 0.01f

@@ -1,4 +1,4 @@
-/* What the sampler does by itself. */
+/* What the sampler does by itself, or nearly so. */
 #include "shadow/taps.h"
 
 INLINE void hard(Lookup *at)
@@ -11,5 +11,24 @@ INLINE void bilinear(Lookup *at)
     add_tap(at, offset(0, 0), 1);
 }
 
+/* The wrong order: a blend of depths is just another depth, so the edge moves but stays hard. */
+INLINE void lerp_depth(Lookup *at)
+{
+    Floats blended = SIMD(texel_anywhere)(at->batch->texture, at->site, offset(0, 0), BILINEAR);
+    add_to_probe(at, PROBE_TAPS, splat(1));
+    set_result(at, where(at->key <= blended, splat(1)));
+}
+
+/* The mean of four bilinear taps, half a texel toward each corner. */
+INLINE void four_tap(Lookup *at)
+{
+    add_tap(at, offset(-0.5f, -0.5f), 0.25f);
+    add_tap(at, offset(+0.5f, -0.5f), 0.25f);
+    add_tap(at, offset(-0.5f, +0.5f), 0.25f);
+    add_tap(at, offset(+0.5f, +0.5f), 0.25f);
+}
+
 DEFINE_FILTER(hard, 0.5f);
 DEFINE_FILTER(bilinear, 1);
+DEFINE_FILTER(lerp_depth, 1);
+DEFINE_FILTER(four_tap, 1.5f);

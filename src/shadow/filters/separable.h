@@ -16,13 +16,19 @@ INLINE Floats merged_offset(Floats first_centre, Floats w0, Floats w1)
     return first_centre + w1 / maximum(w0 + w1, splat(FLT_MIN));
 }
 
-/* Adds count × count texels around the nearest corner, as a quarter as many taps. `count` is even.
- */
+/* Adds count × count texels around the nearest corner, as a quarter as many taps or as one point
+ * each. `count` is even. */
 INLINE void add_texels(Lookup *at, const Uv weights[], int count)
 {
     Uv phase = at->site.phase, offsets[MAX_GRID], merged[MAX_GRID];
-    _Pragma("GCC unroll 4") for (int k = 0; k < count; k += 2)
-    {
+    if (!at->setup->settings->merge_taps) {
+        for (int k = 0; k < count; k++)
+            offsets[k] = (Uv){texel_offset(phase.u, k, count), texel_offset(phase.v, k, count)};
+        add_grid(at, offsets, weights, count, POINT);
+        return;
+    }
+    UNROLL_SHORT
+    for (int k = 0; k < count; k += 2) {
         Uv w0 = weights[k], w1 = weights[k + 1];
         merged[k / 2] = (Uv){w0.u + w1.u, w0.v + w1.v};
         offsets[k / 2] = (Uv){merged_offset(texel_offset(phase.u, k, count), w0.u, w1.u),

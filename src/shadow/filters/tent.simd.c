@@ -34,5 +34,11 @@ INLINE void tent5(Lookup *at)
     tent(at, 5);
 }
 
-DEFINE_FILTER(tent3, 2);
-DEFINE_FILTER(tent5, 3);
+INLINE void tent7(Lookup *at)
+{
+    tent(at, 7);
+}
+
+DEFINE_FILTER(tent3, 2, .takes_weights = true);
+DEFINE_FILTER(tent5, 3, .takes_weights = true);
+DEFINE_FILTER(tent7, 4, .takes_weights = true);

@@ -1,0 +1,28 @@
+/* What the moment filters share: a blurred map of four values for each texel, and its lookup. */
+#pragma once
+
+#include "shadow/taps.h"
+
+typedef Vec4s MomentsOf(const FilterSetup *setup, Floats depth);
+
+/* A stored depth as a share of the way from near to far. Moments need it to be linear. */
+INLINE Floats linear_depth(const FilterSetup *setup, Floats stored)
+{
+    float beyond_one = setup->depths.beyond_one;
+    stored = clamp(stored, 0, 1);
+    return beyond_one ? stored * beyond_one / (beyond_one + (1 - stored)) : stored;
+}
+
+INLINE bool has_16_bits(const FilterSetup *setup)
+{
+    return setup->settings->moment_bits == MOMENTS_16;
+}
+
+typedef enum { AS_UNORM, AS_HALF_FLOAT } Storage;
+
+/* Fills a tile with the box blur of its texels' moments, rounded as 16 bits would be if asked. */
+void SIMD(blur_moments)(const FilterSetup *setup, const Texture *texture, int left, int top,
+                        MomentsOf *moments_of, Storage storage);
+
+/* One bilinear lookup. */
+Vec4s SIMD(read_moments)(const FilterSetup *setup, const Texture *texture, Site site);
