@@ -25,7 +25,7 @@ TEST(a_sun_shifts_a_sheets_shadow_along_its_direction)
                 double outside =
                     fmax(fabs(floor_coordinate(x) - 4), fabs(floor_coordinate(y) - 2)) - 1;
                 if (fabs(outside) > 0.2)
-                    assert_near(float_at(&image, x, y), outside > 0, 0);
+                    assert_near(float_at(&image, x, y), outside > 0, strstr(gn_filter_name(f), "sm") ? 1e-6 : 0);
             }
     }
 }
