@@ -8,8 +8,8 @@
 #include <string.h>
 
 const Command *const commands[] = {
-    &render_command, &bench_command,  &sample_command, &compare_command,
-    &test_command,   &report_command, &help_command,   NULL};
+    &render_command, &bench_command, &sample_command, &compare_command, &test_command,
+    &report_command, &score_command, &sheet_command,  &help_command,    NULL};
 
 const Command *find_command(const char *name, gn_error *error)
 {

@@ -1,0 +1,40 @@
+/* How far each choice of settings is from the ray-traced shadow, and what it costs a GPU. */
+#pragma once
+
+#include "check/sweep.h"
+
+enum { MAX_CAMERAS = 256 };
+
+#define MEBIBYTE (1024.0 * 1024.0)
+
+typedef enum { COST_TAPS, COST_MEMORY } Cost;
+
+/* The means are over the pixels that face the first light, in all the views together. */
+typedef struct {
+    const char *label, *filter;
+    double rmse, false_shadow, leak, taps;
+    size_t pixels, bytes;
+    bool on_front; /* no choice is as cheap and better, or as good and cheaper */
+} Score;
+
+typedef struct {
+    gn_context *context;
+    const Sweep *sweep;
+    gn_scene *const *views; /* the scene, once for each camera */
+    int view_count;
+    void (*progress)(const char *label, size_t done, size_t total);
+} Contest;
+
+/* One score for each of the sweep's choices, or NULL. */
+Score *score_contest(const Contest *contest, Arena *arena, gn_error *error);
+
+/* In taps or in mebibytes. */
+double score_cost(const Score *score, Cost cost);
+
+void mark_front(Score *scores, int count, Cost cost);
+
+/* The cheapest within the limit, or NULL. A tie goes by the other cost, and then by the error. */
+const Score *cheapest_within(const Score *scores, int count, Cost cost, double max_rmse);
+
+/* Writes an SVG of error against cost. The front must have been marked. */
+bool plot_scores(const char *path, const Score *scores, int count, Cost cost, gn_error *error);

@@ -1,0 +1,169 @@
+#include "check/sweep.h"
+
+#include "api/handles.h"
+#include "check/result.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+static void put_node(FILE *out, const Node *node)
+{
+    if (node->kind == NODE_TEXT) {
+        for (const char *c = node->text; *c; c++)
+            fputc((unsigned char)*c < ' ' ? '?' : *c, out);
+        return;
+    }
+    fputc(node->kind == NODE_LIST ? '[' : '{', out);
+    for (const Node *child = node->first; child; child = child->next) {
+        if (node->kind == NODE_MAP)
+            fprintf(out, "%s: ", child->key);
+        put_node(out, child);
+        fputs(child->next ? ", " : "", out);
+    }
+    fputc(node->kind == NODE_LIST ? ']' : '}', out);
+}
+
+static const char *node_text(Arena *arena, const Node *node)
+{
+    char *raw = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&raw, &size);
+    if (out)
+        put_node(out, node);
+    json_t *valid = out && fclose(out) == 0 ? json_text(raw) : NULL;
+    const char *text = valid ? arena_print(arena, "%s", json_string_value(valid)) : NULL;
+    json_decref(valid);
+    free(raw);
+    return text;
+}
+
+bool sweep_add(Sweep *sweep, const char *key, const char *values, gn_error *error)
+{
+    Arena *memory = &sweep->memory;
+    Origin origin = {arena_print(memory, "%.100s=%.100s", key, values), 0};
+    const char *bracketed = arena_print(memory, "[%s]", values);
+    if (!origin.file || !bracketed)
+        return fail_memory(error);
+    if (sweep_has(sweep, key))
+        return fail_at(error, origin, "this key is swept twice; give all its values at once");
+    if (sweep->key_count == MAX_SWEPT_KEYS)
+        return fail_at(error, origin, "more than %d swept keys", MAX_SWEPT_KEYS);
+    const Node *list = node_parse(memory, bracketed, origin, error);
+    if (!list)
+        return false;
+    if (!list->count)
+        return fail_at(error, origin, "expected one or more values, separated by commas");
+    int stride = sweep_count(sweep);
+    if (list->count > MAX_CHOICES / stride)
+        return fail_at(error, origin, "more than %d combinations of settings", MAX_CHOICES);
+
+    SweptKey swept = {arena_print(memory, "%s", key), TAKE(memory, SweptValue, list->count), 0,
+                      stride};
+    if (!swept.key || !swept.values)
+        return fail_memory(error);
+    for (const Node *node = list->first; node; node = node->next) {
+        const char *text = node_text(memory, node);
+        if (!text)
+            return fail_memory(error);
+        swept.values[swept.count++] = (SweptValue){node, text};
+    }
+    sweep->keys[sweep->key_count++] = swept;
+    return true;
+}
+
+bool sweep_has(const Sweep *sweep, const char *key)
+{
+    for (int i = 0; i < sweep->key_count; i++)
+        if (strcasecmp(sweep->keys[i].key, key) == 0)
+            return true;
+    return false;
+}
+
+int sweep_count(const Sweep *sweep)
+{
+    int count = 1;
+    for (int i = 0; i < sweep->key_count; i++)
+        count *= sweep->keys[i].count;
+    return count;
+}
+
+static int value_index(const SweptKey *key, int choice)
+{
+    return choice / key->stride % key->count;
+}
+
+const SweptValue *swept_value(const SweptKey *key, int choice)
+{
+    return &key->values[value_index(key, choice)];
+}
+
+const char *sweep_label(const Sweep *sweep, int choice, Arena *arena)
+{
+    static const char prefix[] = "shadow.";
+    const char *label = "";
+    for (int i = 0; label && i < sweep->key_count; i++) {
+        const char *key = sweep->keys[i].key, *value = swept_value(&sweep->keys[i], choice)->text,
+                   *space = *label ? " " : "";
+        size_t skipped = strncasecmp(key, prefix, strlen(prefix)) == 0 ? strlen(prefix) : 0;
+        label = strcasecmp(key, FILTER_KEY) == 0
+                    ? arena_print(arena, "%s%s%s", value, space, label)
+                    : arena_print(arena, "%s%s%s=%s", label, space, key + skipped, value);
+    }
+    return label;
+}
+
+/* True of shadow.size, lights.1.shadow.size and lights[1].shadow alike. */
+static bool is_under_shadow(const char *key)
+{
+    if (strncasecmp(key, "lights", strlen("lights")) == 0)
+        key += strlen("lights") + strspn(key + strlen("lights"), ".[]0123456789");
+    return strncasecmp(key, "shadow", strlen("shadow")) == 0;
+}
+
+int sweep_same_truth(const Sweep *sweep, int choice)
+{
+    int first = 0;
+    for (int i = 0; i < sweep->key_count; i++)
+        if (!is_under_shadow(sweep->keys[i].key))
+            first += value_index(&sweep->keys[i], choice) * sweep->keys[i].stride;
+    return first;
+}
+
+static gn_scene *derive(const Sweep *sweep, int choice, const gn_scene *base, bool truth,
+                        gn_error *error)
+{
+    gn_scene *scene = scene_derive(base, error);
+    bool ok = scene;
+    for (int i = 0; ok && i < sweep->key_count; i++) {
+        const SweptKey *key = &sweep->keys[i];
+        if (!truth || !is_under_shadow(key->key))
+            ok = scene_set_node(scene, key->key, swept_value(key, choice)->node, NULL, error);
+    }
+    if (ok && (!truth || gn_scene_set(scene, FILTER_KEY, "reference", error)) &&
+        scene_validate(&scene->scene, error))
+        return scene;
+    gn_scene_destroy(scene);
+    return NULL;
+}
+
+gn_scene *sweep_scene(const Sweep *sweep, int choice, const gn_scene *base, gn_error *error)
+{
+    return derive(sweep, choice, base, false, error);
+}
+
+gn_scene *sweep_truth(const Sweep *sweep, int choice, const gn_scene *base, gn_error *error)
+{
+    return derive(sweep, choice, base, true, error);
+}
+
+bool sweep_validate(const Sweep *sweep, const gn_scene *base, gn_error *error)
+{
+    for (int choice = 0; choice < sweep_count(sweep); choice++) {
+        gn_scene *scene = sweep_scene(sweep, choice, base, error);
+        if (!scene)
+            return false;
+        gn_scene_destroy(scene);
+    }
+    return true;
+}

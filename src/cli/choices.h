@@ -1,0 +1,10 @@
+/* The options that ask for several filters or settings at once. */
+#pragma once
+
+#include "check/sweep.h"
+#include "cli/command.h"
+
+extern const Flag filters_flag, sweep_flag;
+
+/* Reads --sweep and --filter. If neither names a filter, `preset` does; NULL keeps the scene's. */
+bool read_choices(const Arguments *arguments, const char *preset, Sweep *sweep, gn_error *error);

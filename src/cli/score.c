@@ -1,0 +1,166 @@
+#include "check/score.h"
+
+#include "api/handles.h"
+#include "base/text.h"
+#include "check/report.h"
+#include "cli/choices.h"
+#include "cli/progress.h"
+#include "cli/setup.h"
+
+#include <string.h>
+
+static const Flag camera_flag = {
+    "--camera", "MAPPING", "A camera in place of the scene's. Repeatable: figures are pooled.", 0};
+static const Flag max_error_flag = {"--max-error", "RMSE",
+                                    "Names the cheapest choice within this; exits 1 if none.", 0};
+static const Flag cost_flag = {"--cost", "NAME", "What cheap means: taps (default) or memory.", 0};
+static const Flag plot_flag = {"--plot", "FILE", "Draws error against cost, as an .svg.", 0};
+
+typedef struct {
+    Sweep sweep;
+    Cost cost;
+    double max_error; /* NaN for no limit */
+    const char *plot;
+    gn_scene *views[MAX_CAMERAS];
+    int view_count;
+} Request;
+
+static bool read_request(const Arguments *arguments, Request *request, gn_error *error)
+{
+    static const char *const costs[] = {[COST_TAPS] = "taps", [COST_MEMORY] = "memory", NULL};
+    const char *cost = flag_value(arguments, &cost_flag);
+    int found = cost ? find_name(costs, cost) : COST_TAPS;
+    if (found < 0)
+        return fail_with(error, GN_BAD_INPUT, "--cost: no cost \"%s\"; %s", cost,
+                         suggest_name(costs, cost).text);
+    request->cost = (Cost)found;
+    request->plot = flag_value(arguments, &plot_flag);
+    if (request->plot && !ends_with(request->plot, ".svg"))
+        return fail_with(error, GN_BAD_INPUT, "%s: expected a plot whose name ends in .svg",
+                         request->plot);
+    return flag_number(arguments, &max_error_flag, 0, 1, &request->max_error, error) &&
+           read_choices(arguments, "all", &request->sweep, error);
+}
+
+/* `camera` is NULL for the scene's own. */
+static bool add_view(Request *request, const gn_scene *scene, const char *camera, gn_error *error)
+{
+    if (request->view_count == MAX_CAMERAS)
+        return fail_with(error, GN_BAD_INPUT, "--camera: more than %d cameras", MAX_CAMERAS);
+    gn_scene *view = request->views[request->view_count++] = scene_derive(scene, error);
+    return view && (!camera || gn_scene_set(view, "camera", camera, error));
+}
+
+static bool add_views(Request *request, const gn_scene *scene, const Arguments *arguments,
+                      gn_error *error)
+{
+    for (size_t i = 0; i < arguments->flags.count; i++)
+        if (arguments->flags.items[i].flag == &camera_flag &&
+            !add_view(request, scene, arguments->flags.items[i].value, error))
+            return false;
+    return request->view_count || add_view(request, scene, NULL, error);
+}
+
+static json_t *settings_json(const Sweep *sweep, int choice)
+{
+    json_t *settings = json_object();
+    for (const SweptKey *key = sweep->keys; key < sweep->keys + sweep->key_count; key++)
+        json_object_set_new(settings, key->key, json_text(swept_value(key, choice)->text));
+    return settings;
+}
+
+static bool print_json(const Request *request, const Score *scores, const Score *cheapest,
+                       gn_error *error)
+{
+    json_t *rows = json_array();
+    bool ok = true;
+    for (int i = 0; ok && i < sweep_count(&request->sweep); i++) {
+        const Score *score = &scores[i];
+        json_t *row =
+            json_pack("{ss so so so so sI sI sb so so so*}", "filter", score->filter, "rmse",
+                      json_number(score->rmse), "false_shadow", json_number(score->false_shadow),
+                      "leak", json_number(score->leak), "taps", json_number(score->taps), "bytes",
+                      (json_int_t)score->bytes, "pixels", (json_int_t)score->pixels, "pareto",
+                      score->on_front, "label", json_text(score->label), "settings",
+                      settings_json(&request->sweep, i), "cheapest",
+                      given(request->max_error) ? json_boolean(score == cheapest) : NULL);
+        ok = json_array_append_new(rows, row) == 0 || fail_memory(error);
+    }
+    if (ok) {
+        json_dumpf(rows, stdout, REPORT_JSON_FLAGS);
+        putchar('\n');
+    }
+    json_decref(rows);
+    return ok;
+}
+
+static void print_table(const Request *request, const Score *scores, const Score *cheapest)
+{
+    int count = sweep_count(&request->sweep), width = (int)strlen("choice");
+    for (int i = 0; i < count; i++)
+        width = MAX(width, (int)strlen(scores[i].label));
+    printf("%-*s     rmse  false shadow     leak     taps   map bytes\n", width, "choice");
+    for (const Score *score = scores; score < scores + count; score++)
+        printf("%-*s  %7.5f  %12.5f  %7.5f  %7.1f  %10zu%s\n", width, score->label, score->rmse,
+               score->false_shadow, score->leak, score->taps, score->bytes,
+               score->on_front ? "  *" : "");
+    printf("\n* Nothing as cheap in %s has less error.\n",
+           request->cost == COST_TAPS ? "taps" : "memory");
+    if (cheapest)
+        printf("The cheapest within an RMSE of %g: %s\n", request->max_error, cheapest->label);
+}
+
+static bool fail_limit(const Score *scores, int count, double limit, gn_error *error)
+{
+    const Score *best = scores;
+    for (int i = 1; i < count; i++)
+        best = scores[i].rmse < best->rmse ? &scores[i] : best;
+    return fail_with(error, GN_CHECK_FAILED,
+                     "no choice is within an RMSE of %g; the nearest is %s, with %.5f", limit,
+                     best->label, best->rmse);
+}
+
+static bool report(const Request *request, Score *scores, bool json, gn_error *error)
+{
+    int count = sweep_count(&request->sweep);
+    mark_front(scores, count, request->cost);
+    const Score *cheapest = cheapest_within(scores, count, request->cost, request->max_error);
+    if (!json)
+        print_table(request, scores, cheapest);
+    return (!json || print_json(request, scores, cheapest, error)) &&
+           (!request->plot || plot_scores(request->plot, scores, count, request->cost, error)) &&
+           (cheapest || !given(request->max_error) ||
+            fail_limit(scores, count, request->max_error, error));
+}
+
+static bool run(const Arguments *arguments, gn_error *error)
+{
+    Request request = {.max_error = NAN};
+    Setup setup = {0};
+    bool ok = read_request(arguments, &request, error) &&
+              open_setup(&setup, arguments, arguments->operands.items[0], error) &&
+              add_views(&request, setup.scene, arguments, error);
+    Contest contest = {setup.context, &request.sweep, request.views, request.view_count,
+                       show_progress};
+    Score *scores = ok ? score_contest(&contest, &request.sweep.memory, error) : NULL;
+    hide_progress();
+    ok = scores && report(&request, scores, flag_value(arguments, &json_flag), error);
+    for (int i = 0; i < request.view_count; i++)
+        gn_scene_destroy(request.views[i]);
+    close_setup(&setup);
+    arena_free(&request.sweep.memory);
+    return ok;
+}
+
+const Command score_command = {
+    "score",
+    "SCENE|MODEL",
+    "Measures each filter's error against ray-traced shadows, and its cost on a GPU.",
+    1,
+    1,
+    FLAGS(&filters_flag, &sweep_flag, &camera_flag, &max_error_flag, &cost_flag, &plot_flag,
+          &json_flag, &size_flag, &set_flag, &threads_flag, &isa_flag),
+    "  gnomon score scenes/pergola.yaml --size 640x360 --plot scores.svg\n"
+    "  gnomon score scenes/pergola.yaml --filter hard,tent5,pcss --json\n"
+    "  gnomon score scenes/pergola.yaml --sweep shadow.size=512,1024,2048 --max-error 0.04\n",
+    run};

@@ -1,0 +1,177 @@
+#include "support/testing.h"
+
+#include "check/result.h"
+#include "check/score.h"
+
+#define SCENE "scenes/pergola.yaml"
+#define SCORE "\"$GNOMON\" score " SCENE " --size 64x36 --set shadow.size=128 "
+#define SAME "image.width=64; image.height=36; shadow.size=128; "
+#define NEAR "{position: [4, 5, 7], target: [0, 0, 0]}"
+#define FAR "{position: [-20, 20, 9], target: [0, 0, 0]}"
+
+static void need_reference(void)
+{
+    if (run("\"$GNOMON\" render " SCENE " --size 2x2 --filter reference -o $T/r.png").status == 3)
+        skip();
+}
+
+static json_t *score(const char *options)
+{
+    need_reference();
+    json_t *rows = json_loads(expect_exit(0, text_of(SCORE "--json %s", options)).out, 0, NULL);
+    assert_true(json_is_array(rows));
+    return rows;
+}
+
+static double figure(const json_t *rows, size_t row, const char *key)
+{
+    const json_t *value = json_object_get(json_array_get(rows, row), key);
+    assert_true(json_is_number(value));
+    return json_number_value(value);
+}
+
+static gn_image view_of(const char *settings, const char *filter, gn_view view)
+{
+    return render_floats(SCENE, text_of(SAME "shadow.filter=%s;%s", filter, settings), view);
+}
+
+static void assert_row_matches_views(const json_t *rows, size_t row, const char *settings)
+{
+    const char *filter = text_in(json_array_get(rows, row), "filter");
+    gn_image facing = view_of(settings, filter, GN_VIEW_FACING),
+             seen = view_of(settings, filter, GN_VIEW_VISIBILITY),
+             truth = view_of(settings, "reference", GN_VIEW_VISIBILITY);
+    double pixels = 0, squares = 0, leak = 0, false_shadow = 0;
+    for (int y = 0; y < seen.height; y++)
+        for (int x = 0; x < seen.width; x++) {
+            double weight = float_at(&facing, x, y),
+                   excess = (double)float_at(&seen, x, y) - float_at(&truth, x, y);
+            pixels += weight;
+            squares += weight * excess * excess;
+            *(excess > 0 ? &leak : &false_shadow) += weight * fabs(excess);
+        }
+    assert_true(pixels < seen.width * seen.height && leak > 0 && false_shadow > 0);
+    assert_near(figure(rows, row, "pixels"), pixels, 0);
+    assert_near(figure(rows, row, "rmse"), sqrt(squares / pixels), 1e-8);
+    assert_near(figure(rows, row, "leak"), leak / pixels, 1e-8);
+    assert_near(figure(rows, row, "false_shadow"), false_shadow / pixels, 1e-8);
+}
+
+TEST(figures_follow_from_the_rendered_views)
+{
+    json_t *rows = score("--filter hard,tent5,reference");
+    assert_int_equal(json_array_size(rows), 3);
+    assert_row_matches_views(rows, 0, "");
+    assert_row_matches_views(rows, 1, "");
+    assert_near(figure(rows, 0, "taps"), 1, 1e-6);
+    assert_near(figure(rows, 1, "taps"), 9, 1e-6);
+    assert_near(figure(rows, 0, "bytes"), 128 * 128 * 4, 0);
+    assert_near(figure(rows, 2, "rmse"), 0, 0);
+    json_decref(rows);
+}
+
+TEST(a_swept_light_gets_its_own_reference)
+{
+    json_t *rows = score("--filter tent3 --sweep 'shadow.bias=auto,{constant: 0.01}' "
+                         "--sweep lights.0.angle=1,20");
+    assert_int_equal(json_array_size(rows), 4);
+    assert_row_matches_views(rows, 0, "lights.0.angle=1");
+    assert_row_matches_views(rows, 3, "lights.0.angle=20; shadow.bias={constant: 0.01}");
+    assert_string_equal(text_in(json_array_get(rows, 3), "label"),
+                        "tent3 bias={constant: 0.01} lights.0.angle=20");
+    json_decref(rows);
+}
+
+TEST(settings_of_the_shadow_share_a_reference)
+{
+    Sweep sweep = {0};
+    assert_ok(sweep_add(&sweep, "shadow.size", "1,2", &error) &&
+              sweep_add(&sweep, "lights.0.angle", "1,2,3", &error) &&
+              sweep_add(&sweep, "lights[0].shadow.format", "d16,d24", &error));
+    assert_int_equal(sweep_count(&sweep), 12);
+    for (int choice = 0; choice < 12; choice++)
+        assert_int_equal(sweep_same_truth(&sweep, choice), choice / 2 % 3 * 2);
+    arena_free(&sweep.memory);
+}
+
+TEST(cameras_are_pooled_by_their_pixels)
+{
+    json_t *near = score("-f hard --camera '" NEAR "'"), *far = score("-f hard --camera '" FAR "'"),
+           *both = score("-f hard --camera '" NEAR "' --camera '" FAR "'");
+    assert_row_matches_views(near, 0, "camera=" NEAR);
+    double a = figure(near, 0, "pixels"), b = figure(far, 0, "pixels");
+    assert_near(figure(both, 0, "pixels"), a + b, 0);
+    assert_near(figure(both, 0, "leak"),
+                (a * figure(near, 0, "leak") + b * figure(far, 0, "leak")) / (a + b), 1e-8);
+    json_decref(near), json_decref(far), json_decref(both);
+}
+
+TEST(the_cheapest_is_the_least_cost_within_the_limit)
+{
+    Score scores[] = {{.rmse = 0.3, .taps = 1, .bytes = 100},
+                      {.rmse = 0.1, .taps = 4, .bytes = 400},
+                      {.rmse = 0.2, .taps = 4, .bytes = 200},
+                      {.rmse = 0.2, .taps = 9, .bytes = 50}};
+    assert_ptr_equal(cheapest_within(scores, 4, COST_TAPS, 0.2), &scores[2]);
+    assert_ptr_equal(cheapest_within(scores, 4, COST_MEMORY, 0.2), &scores[3]);
+    assert_null(cheapest_within(scores, 4, COST_TAPS, 0.05));
+    mark_front(scores, 4, COST_TAPS);
+    for (int i = 0; i < COUNT(scores); i++)
+        assert_int_equal(scores[i].on_front, i < 2);
+}
+
+TEST(a_limit_names_a_choice_or_exits_with_1)
+{
+    need_reference();
+    assert_contains(expect_exit(0, SCORE "-f tent5,hard --max-error 1").out, "RMSE of 1: hard\n");
+    Outcome outcome = expect_exit(1, SCORE "--max-error 0");
+    assert_contains(outcome.err, "the nearest is");
+    assert_contains(outcome.out, "\ntent5 ");
+    assert_null(strstr(outcome.out, "reference"));
+}
+
+TEST(labels_in_a_plot_stay_text_and_apart)
+{
+    Score scores[6];
+    for (int i = 0; i < COUNT(scores); i++)
+        scores[i] = (Score){"<b>&", .rmse = 0.1, .taps = 4, .on_front = true};
+    assert_ok(plot_scores(scratch_path("p.svg"), scores, COUNT(scores), COST_TAPS, &error));
+    const char *svg = read_text(scratch_path("p.svg")), *at = svg;
+    assert_contains(svg, ">&#60;b&#62;&#38;</text>");
+    assert_true(!strstr(svg, "<b>") && !strstr(svg, "nan"));
+    double x[COUNT(scores)], y[COUNT(scores)];
+    for (int i = 0; i < COUNT(scores); i++) {
+        at = strstr(at + 1, "class=\"label\"");
+        assert_that(at && sscanf(at, "class=\"label\" x=\"%lf\" y=\"%lf\"", x + i, y + i) == 2,
+                    "label %d is missing", i);
+        for (int j = 0; j < i; j++)
+            assert_true(fabs(x[i] - x[j]) > 29 || fabs(y[i] - y[j]) > 12);
+    }
+}
+
+TEST(bad_requests_exit_with_2)
+{
+    static const char *const bad[][2] = {
+        {"--filter hard,tent4", "did you mean"},
+        {"--filter ''", "one or more values"},
+        {"--sweep shadow.size", "KEY=A,B,C"},
+        {"--sweep shadow.size=64,0", "from 1"},
+        {"--sweep 'shadow.bias={constant: 1'", "expected '}'"},
+        {"--sweep shadow.size=1 --sweep shadow.size=2", "swept twice"},
+        {"--sweep shadow.size=$(seq -s, 70) --sweep shadow.taps=$(seq -s, 70)", "more than 4096"},
+        {"--camera '{fov: 0}'", "fov"},
+        {"--cost time", "taps, memory"},
+        {"--plot $T/a.png", ".svg"}};
+    for (int i = 0; i < COUNT(bad); i++)
+        assert_contains(expect_exit(2, text_of(SCORE "%s", bad[i][0])).err, bad[i][1]);
+    need_reference();
+    assert_contains(
+        expect_exit(2, SCORE "--camera '{position: [0, 9, 0], target: [1, 99, 0]}'").err,
+        "no pixel");
+}
+
+RUN_TESTS(CASE(figures_follow_from_the_rendered_views), CASE(a_swept_light_gets_its_own_reference),
+          CASE(settings_of_the_shadow_share_a_reference), CASE(cameras_are_pooled_by_their_pixels),
+          CASE(the_cheapest_is_the_least_cost_within_the_limit),
+          CASE(a_limit_names_a_choice_or_exits_with_1), CASE(labels_in_a_plot_stay_text_and_apart),
+          CASE(bad_requests_exit_with_2))
