@@ -24,8 +24,10 @@ TEST(a_sun_shifts_a_sheets_shadow_along_its_direction)
             for (int x = 0; x < 200; x++) {
                 double outside =
                     fmax(fabs(floor_coordinate(x) - 4), fabs(floor_coordinate(y) - 2)) - 1;
+                /* The moment filters give a bound, which need only round to the right level. */
                 if (fabs(outside) > 0.2)
-                    assert_near(float_at(&image, x, y), outside > 0, strstr(gn_filter_name(f), "sm") ? 1e-6 : 0);
+                    assert_near(float_at(&image, x, y), outside > 0,
+                                strstr(gn_filter_name(f), "sm") ? 0.5 / 255 : 0);
             }
     }
 }
