@@ -39,3 +39,19 @@ cases:
     filters: [bilinear]
     view: visibility
     sweep: {shadow.sampler: [ideal], shadow.compare: [less, greater]}
+  - {scene: ../scenes/room.yaml, filters: all}
+  - {scene: ../scenes/room.yaml, view: [cascades, shadow-map], name: cube, set: {shadow.size: 96}}
+  - scene: ../scenes/pergola.yaml
+    name: cascades
+    view: [cascades, shadow-map]
+    set: {shadow: {cascades: 3, size: 128, splits: [15, 21], distance: 30}}
+  - scene: ../scenes/sundial.yaml
+    name: map
+    sweep:
+      shadow:
+        - {size: 128, format: rgba8}
+        - {size: 128, reversed_z: true, strength: 0.5}
+        - {size: 128, faces: back, bias: {}}
+        - {size: 128, bias: {caster_depth: 4, caster_normal: 1}}
+        - {size: 128, bias: {slope: 0.05}, contact: {length: 0.5}}
+  - {scene: ../scenes/sundial.yaml, name: orthographic, set: {camera.orthographic: 6}}

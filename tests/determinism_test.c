@@ -20,23 +20,28 @@ static const char *random_shadow(int filter)
                    PICK("search: classic", "search: classic, noise: none",
                         "radius: 1.7, spacing: 1.5, blur: 5", "merge_taps: no, moment_bits: 16",
                         "min_radius: 1, taps: 5"));
-    text = text_of("%s, format: %s", text, PICK("d16", "d24", "d32f"));
+    text = text_of("%s, format: %s", text, PICK("d16", "d24", "d32f", "d32f", "rgba8"));
+    text = text_of("%s, %s", text,
+                   PICK("fit: auto", "fit: scene", "cascades: 3", "fit: view, distance: 7"));
+    text = text_of("%s, %s", text,
+                   PICK("faces: both", "reversed_z: true", "reversed_z: true, strength: 0.5",
+                        "contact: true", "faces: back", "depth_range: minus-one-to-one"));
     text = text_of("%s, wrap: %s", text, PICK("edge", "edge", "border", "repeat", "mirror"));
     text = text_of("%s, compare: %s", text, PICK("lequal", "lequal", "less", "gequal", "greater"));
     text = text_of("%s, sampler: %s", text, PICK("hardware", "hardware", "hardware", "ideal"));
     return text_of("%s, bias: %s", text,
                    PICK("auto", "auto", "{}", "{constant: 0.0002, raster_slope: 2}", "{normal: 1}",
+                        "{caster_depth: 2, caster_normal: 1, slope: 0.001}",
                         "{receiver_plane: true, raster_slope: 1}",
                         "{raster_constant: -40, constant: 0.002}"));
 }
 
 static const char *random_light(int filter)
 {
-    const char *shadow = random_shadow(filter);
+    const char *shadow = random_shadow(filter), *type = PICK("spot", "point");
     if (random_below(2))
-        return text_of(
-            "{type: spot, position: %s, direction: [0.1, -1, 0], cone: 100, shadow: {%s}}",
-            random_vector(2, 3, 8), shadow);
+        return text_of("{type: %s, position: %s, direction: [0.1, -1, 0], cone: 100, shadow: {%s}}",
+                       type, random_vector(2, 3, 8), shadow);
     const char *frustum = PICK("auto", "{width: 7, depth: 9}");
     return text_of("{angle: 3, direction: %s, shadow: {%s, frustum: %s}}",
                    random_vector(1, -1, -0.2), shadow, frustum);
@@ -44,10 +49,11 @@ static const char *random_light(int filter)
 
 static const char *random_scene(int filter)
 {
+    const char *lens = PICK("fov: 50", "fov: 50", "fov: 20", "orthographic: 6");
     const char *yaml =
         text_of("image: {width: 211, height: 139, samples: %s}\n", PICK("1", "1", "1", "3"));
-    yaml = text_of("%scamera: {position: %s, target: [0, 0, 0], fov: 50}\n", yaml,
-                   random_vector(6, 0.5, 5));
+    yaml = text_of("%scamera: {position: %s, target: [0, 0, 0], %s}\n", yaml,
+                   random_vector(6, 0.5, 5), lens);
     yaml = text_of("%slights: [%s, ", yaml, random_light(filter));
     yaml = text_of("%s%s]\nobjects:\n- {shape: plane, scale: 6}\n", yaml,
                    random_below(3) ? "" : random_light(filter));

@@ -41,7 +41,7 @@ mutate "two bilinear weights swapped" sampler/sampler.h 'side_by_side(b - ab, ab
 mutate "the weights' product rounded down" sampler/sampler.h '(a, b) + 128)' '(a, b) + 0)'
 mutate "the tent's u and v weights swapped" shadow/filters/separable.h '{w0.u + w1.u, w0.v + w1.v}' '{w0.v + w1.v, w0.u + w1.u}'
 mutate "bottom edges filled in place of top ones" raster/setup.h '(down < 0)' '(down > 0)'
-mutate "the constant bias's sign" shadow/receive.simd.c '-= projection.constant_bias' '+= projection.constant_bias'
+mutate "the constant bias's sign" shadow/receive.simd.c '-= away * projection.constant' '+= away * projection.constant'
 mutate "the slope bias's sign" raster/setup.h 'return bias->slope *' 'return -bias->slope *'
 mutate "d16 rounded as the textbook does" sampler/formats.h '(t - (t >> 16) + 7) >> 4' '(t + 8) >> 4'
 exit $((survivors > 0))

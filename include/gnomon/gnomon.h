@@ -101,6 +101,9 @@ gn_scene *gn_scene_load(gn_context *context, const char *path, gn_error *error);
  * relative to the working directory. On failure the scene is as it was. */
 bool gn_scene_set(gn_scene *scene, const char *key, const char *value, gn_error *error);
 
+/* At least 1. */
+int gn_scene_light_count(const gn_scene *scene);
+
 /* NULL is fine. */
 void gn_scene_destroy(gn_scene *scene);
 
@@ -125,13 +128,14 @@ typedef enum gn_view {
     GN_VIEW_COLOR,      /* RGBA: sRGB in 8 bits, or linear in floats */
     GN_VIEW_VISIBILITY, /* grey: the first light's visibility */
     GN_VIEW_DEPTH,      /* grey: distance along the camera's axis, 0 at near and 1 at far */
-    GN_VIEW_SHADOW_MAP, /* grey, at the map's size: the first light's stored depths */
+    GN_VIEW_SHADOW_MAP, /* grey: the first light's stored depths, its maps one below the other */
     GN_VIEW_FACING,     /* grey: 1 where the first light would reach if nothing cast a shadow */
     GN_VIEW_TAPS,       /* grey: how many taps its filter takes; in 8 bits, one level each */
     GN_VIEW_PENUMBRA,   /* grey: PCSS's radius in texels; in 8 bits, 8 levels each */
     GN_VIEW_BLOCKERS,   /* grey: the share of PCSS's search that finds a blocker */
+    GN_VIEW_CASCADES,   /* RGBA: the first light alone, each cascade or cube face in a colour */
     GN_VIEW_ERROR /* visibility less the reference's: grey in floats; in 8 bits, RGB from blue to
-                     red */
+                        red */
 } gn_view;
 
 bool gn_view_from_name(const char *name, gn_view *view, gn_error *error);
@@ -139,6 +143,7 @@ bool gn_view_from_name(const char *name, gn_view *view, gn_error *error);
 typedef struct gn_render_options {
     gn_view view;
     gn_pixel_type type; /* GN_UINT8 or GN_FLOAT */
+    int light;          /* the one that stands for "the first light" above */
     /* NULL, or told how far a slow frame has come, by the thread that called gn_render. */
     void (*progress)(void *user, size_t done, size_t total);
     void *progress_user;
@@ -156,6 +161,7 @@ bool gn_render(gn_context *context, const gn_scene *scene, const gn_render_optio
 
 typedef struct gn_lookup {
     float u, v, ref;
+    float w; /* on a cube, (u, v, w) is a direction */
 } gn_lookup;
 
 /* Filters the caller's depth map, a grey image whose row 0 is v = 0, at `count` places. The
@@ -163,6 +169,11 @@ typedef struct gn_lookup {
  * applied. `results` receives `count` values from 0 to 1. Filters that use no map are refused. */
 bool gn_sample(gn_context *context, const gn_scene *settings, const gn_image *map,
                const gn_lookup *lookups, size_t count, float *results, gn_error *error);
+
+/* The same on a cube map: the faces +X, -X, +Y, -Y, +Z, -Z, one below the other, as OpenGL
+ * orients them. */
+bool gn_sample_cube(gn_context *context, const gn_scene *settings, const gn_image *faces,
+                    const gn_lookup *lookups, size_t count, float *results, gn_error *error);
 
 /* ---- Comparing ---- */
 

@@ -62,6 +62,13 @@ bool gn_render(gn_context *context, const gn_scene *scene, const gn_render_optio
 bool gn_sample(gn_context *context, const gn_scene *settings, const gn_image *map,
                const gn_lookup *lookups, size_t count, float *results, gn_error *error)
 {
-    return sample_map(&context->renderer, scene_light(&settings->scene, 0), map, lookups, count,
-                      results, error);
+    return sample_map(&context->renderer, scene_light(&settings->scene, 0), map, false, lookups,
+                      count, results, error);
+}
+
+bool gn_sample_cube(gn_context *context, const gn_scene *settings, const gn_image *faces,
+                    const gn_lookup *lookups, size_t count, float *results, gn_error *error)
+{
+    return sample_map(&context->renderer, scene_light(&settings->scene, 0), faces, true, lookups,
+                      count, results, error);
 }

@@ -1,5 +1,6 @@
 #include "api/handles.h"
 
+#include "base/image.h"
 #include "base/text.h"
 #include "io/yaml_file.h"
 #include "scene/assign.h"
@@ -27,6 +28,43 @@ static bool load_meshes(gn_scene *handle, int first, int end, gn_error *error)
         }
     }
     return true;
+}
+
+static bool read_captured_map(gn_scene *handle, ShadowSettings *shadow, gn_error *error)
+{
+    gn_image file;
+    if (!gn_image_read(shadow->map, &file, error))
+        return blame(&(Trail){.key = "shadow.map"}, shadow->origin, error);
+    float *depths =
+        TAKE(&handle->memory, float, (size_t)file.width *(size_t)(file.height + file.channels));
+    bool ok = depths || fail_memory(error);
+    shadow->captured = (gn_image){file.width, file.height, 1, GN_FLOAT, depths};
+    shadow->captured_from = shadow->map;
+    for (int y = 0; ok && y < file.height; y++, depths += file.width) {
+        image_row_to_floats(&file, y, depths);
+        for (int x = 0; ok && x < file.width; x++) {
+            depths[x] = depths[x * file.channels];
+            ok = isfinite(depths[x]) || fail_at(error, ((Origin){shadow->map, 0}),
+                                                "the texel at %d,%d is not a number", x, y);
+        }
+    }
+    gn_image_free(&file);
+    return ok;
+}
+
+static bool load_captured_maps(gn_scene *handle, gn_error *error)
+{
+    for (int i = 0; i < handle->scene.lights.count; i++) {
+        ShadowSettings *shadow = &scene_light(&handle->scene, i)->shadow;
+        if (shadow->map != shadow->captured_from && !read_captured_map(handle, shadow, error))
+            return false;
+    }
+    return true;
+}
+
+int gn_scene_light_count(const gn_scene *scene)
+{
+    return scene->scene.lights.count;
 }
 
 gn_scene *gn_scene_create(gn_context *context, gn_error *error)
@@ -82,7 +120,8 @@ gn_scene *gn_scene_load(gn_context *context, const char *path, gn_error *error)
         ok = read_scene_file(handle, path, error);
     else if (ok)
         ok = stand_model_on_ground(handle, path, error);
-    if (ok && load_meshes(handle, 0, handle->scene.objects.count, error))
+    if (ok && load_meshes(handle, 0, handle->scene.objects.count, error) &&
+        load_captured_maps(handle, error))
         return handle;
     gn_scene_destroy(handle);
     return NULL;
@@ -107,7 +146,8 @@ bool scene_set_node(gn_scene *scene, const char *key, const Node *value, const c
     bool ok = scene_assign(&binder, fields, key, value) && scene_ensure_light(&binder, fields);
     /* A list that was changed has moved; one that only grew may not have. */
     int unchanged = fields->objects.items == before.objects.items ? before.objects.count : 0;
-    ok = ok && load_meshes(scene, unchanged, fields->objects.count, error);
+    ok = ok && load_meshes(scene, unchanged, fields->objects.count, error) &&
+         load_captured_maps(scene, error);
     if (!ok)
         *fields = before;
     return ok;

@@ -33,3 +33,15 @@ double tan_degrees(double angle)
 {
     return sin_degrees(angle) / cos_degrees(angle);
 }
+
+double nth_root(double x, int n)
+{
+    double low = 1, high = x;
+    for (int halving = 0; halving < 100; halving++) {
+        double middle = sqrt(low * high), power = 1;
+        for (int i = 0; i < n; i++)
+            power *= middle;
+        *(power < x ? &low : &high) = middle;
+    }
+    return high;
+}

@@ -16,6 +16,9 @@ double sin_degrees(double angle);
 double cos_degrees(double angle);
 double tan_degrees(double angle);
 
+/* For x of at least 1. */
+double nth_root(double x, int n);
+
 static inline int divide_up(int count, int unit)
 {
     return (count + unit - 1) / unit;

@@ -98,6 +98,14 @@ Matrix matrix_inverse(Matrix a)
     return inverse;
 }
 
+Matrix matrix_transpose(Matrix a)
+{
+    Matrix transpose;
+    for (int i = 0; i < 16; i++)
+        transpose.m[i / 4][i % 4] = a.m[i % 4][i / 4];
+    return transpose;
+}
+
 FloatMatrix matrix_rounded(Matrix a)
 {
     FloatMatrix rounded;

@@ -27,6 +27,7 @@ Matrix matrix_orthographic(double half_width, double half_height, double near, d
 /* First b, then a. */
 Matrix matrix_product(Matrix a, Matrix b);
 Matrix matrix_inverse(Matrix a);
+Matrix matrix_transpose(Matrix a);
 double matrix_determinant(const Matrix *a);
 FloatMatrix matrix_rounded(Matrix a);
 

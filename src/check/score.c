@@ -60,7 +60,7 @@ static bool add_choice(Scorer *scorer, const gn_scene *view, int choice, const T
         const Light *light = scene_light(&scene->scene, 0);
         Score *sums = &scorer->scores[choice];
         sums->filter = gn_filter_name((int)light->shadow.filter);
-        sums->bytes = shadow_bytes(light);
+        sums->bytes = shadow_bytes(&scene->context->renderer, &scene->scene);
         add_pixels(sums, truth, visibility.pixels, taps.pixels);
     }
     gn_image_free(&visibility);

@@ -4,14 +4,24 @@
 #include <math.h>
 #include <stdio.h>
 
+/* A cube's rows have x, y and z where a plain map's have u and v. */
+static bool is_cube(const Table *table)
+{
+    return table->column_count == 4;
+}
+
 static bool to_lookups(const Table *table, const char *path, gn_lookup *lookups, gn_error *error)
 {
     for (size_t i = 0; i < table->lines.count; i++) {
-        const double *row = table->values.items + 3 * i;
-        lookups[i] = (gn_lookup){(float)row[0], (float)row[1], (float)row[2]};
-        if (!isfinite(lookups[i].u) || !isfinite(lookups[i].v))
+        const double *row = table->values.items + (size_t)table->column_count * i;
+        gn_lookup at = lookups[i] =
+            (gn_lookup){(float)row[0], (float)row[1], (float)row[table->column_count - 1],
+                        is_cube(table) ? (float)row[2] : 1};
+        if (!isfinite(at.u) || !isfinite(at.v) || !isfinite(at.w) ||
+            (at.u == 0 && at.v == 0 && at.w == 0))
             return fail_at(error, ((Origin){path, table->lines.items[i]}),
-                           "expected finite numbers for u and v");
+                           is_cube(table) ? "expected a direction for x, y and z"
+                                          : "expected finite numbers for u and v");
     }
     return true;
 }
@@ -33,7 +43,8 @@ static bool sample_table(const Setup *setup, const gn_image *map, const Table *t
     float *results = TAKE(&arena, float, count);
     bool ok = ((lookups && results) || fail_memory(error)) &&
               to_lookups(table, arguments->operands.items[1], lookups, error) &&
-              gn_sample(setup->context, setup->scene, map, lookups, count, results, error);
+              (is_cube(table) ? gn_sample_cube : gn_sample)(setup->context, setup->scene, map,
+                                                            lookups, count, results, error);
     if (ok)
         print_results(results, count, flag_value(arguments, &json_flag));
     arena_free(&arena);
@@ -42,7 +53,8 @@ static bool sample_table(const Setup *setup, const gn_image *map, const Table *t
 
 static bool run(const Arguments *arguments, gn_error *error)
 {
-    static const char *const columns[] = {"u", "v", "ref", NULL};
+    static const char *const plain[] = {"u", "v", "ref", NULL}, *const cube[] = {"x", "y", "z",
+                                                                                 "ref", NULL};
     const char *map_path = arguments->operands.items[0];
     Setup setup;
     gn_image map = {0};
@@ -50,7 +62,7 @@ static bool run(const Arguments *arguments, gn_error *error)
     bool ok = open_setup(&setup, arguments, NULL, error) && gn_image_read(map_path, &map, error) &&
               (map.channels == 1 ||
                fail_at(error, ((Origin){map_path, 0}), "expected a grey image of depths")) &&
-              csv_read(arguments->operands.items[1], columns, &table, error) &&
+              csv_read_either(arguments->operands.items[1], plain, cube, &table, error) &&
               sample_table(&setup, &map, &table, arguments, error);
     table_free(&table);
     gn_image_free(&map);
@@ -61,7 +73,8 @@ static bool run(const Arguments *arguments, gn_error *error)
 const Command sample_command = {
     "sample",
     "MAP.pfm LOOKUPS.csv",
-    "Filters a depth map at each row's u, v and ref, and prints one value a line.",
+    "Filters a depth map at each row's u,v,ref, or a cube at x,y,z,ref, and prints one value a "
+    "line.",
     2,
     2,
     FLAGS(&filter_flag, &set_flag, &json_flag, &threads_flag, &isa_flag),

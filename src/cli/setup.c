@@ -11,10 +11,10 @@ const Flag filter_flag = {"--filter", "NAME",
                           "The filter of every light; see `gnomon help filters`.", 'f'};
 const Flag set_flag = {"--set", "KEY=VALUE", "Changes one setting; see `gnomon help scene`.", 's'};
 const Flag size_flag = {"--size", "WxH", "The image's size in pixels.", 0};
-const Flag view_flag = {
-    "--view", "NAME",
-    "color (default), visibility, depth, shadow-map, facing, taps, penumbra, blockers or error.",
-    0};
+const Flag view_flag = {"--view", "NAME",
+                        "color (default), visibility, depth, shadow-map, facing, taps, penumbra, "
+                        "blockers, cascades or error.",
+                        0};
 const Flag threads_flag = {"--threads", "N", "How many threads work. The default is one a core.",
                            'j'};
 const Flag isa_flag = {"--isa", "NAME",

@@ -61,6 +61,8 @@ static int read_header(Reader *reader)
 
 static bool find_header(Reader *reader)
 {
+    while (reader->names[reader->name_count])
+        reader->name_count++;
     while (*reader->at) {
         const Reader start = *reader;
         for (const char *separator = ",;\t"; *separator; separator++) {
@@ -124,6 +126,12 @@ static bool read_row(Reader *reader, Table *table)
 
 bool csv_read(const char *path, const char *const names[], Table *table, gn_error *error)
 {
+    return csv_read_either(path, names, NULL, table, error);
+}
+
+bool csv_read_either(const char *path, const char *const names[], const char *const others[],
+                     Table *table, gn_error *error)
+{
     Arena arena = {0};
     Bytes file = {"", 0};
     *table = (Table){0};
@@ -132,9 +140,15 @@ bool csv_read(const char *path, const char *const names[], Table *table, gn_erro
                fail_at(error, ((Origin){path, 1}),
                        "not text in UTF-8 or ASCII: it is binary, or UTF-16"));
     Reader reader = {skip_byte_order_mark(file.bytes), {path, 1}, .names = names, .error = error};
-    while (names[reader.name_count])
-        reader.name_count++;
-    ok = ok && find_header(&reader);
+    Reader other = reader;
+    other.names = others;
+    other.error = &(gn_error){0};
+    if (ok && !find_header(&reader)) {
+        ok = others && find_header(&other);
+        reader = other;
+        reader.error = error;
+    }
+    table->column_count = reader.name_count;
     while (ok && *reader.at)
         ok = read_row(&reader, table);
     arena_free(&arena);

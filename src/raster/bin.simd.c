@@ -8,26 +8,45 @@ typedef struct {
     Ints shared_codes, any_codes;
 } Extent;
 
+/* A corner past the near plane has no picture. If it is outside the range that the others span,
+ * the box runs off to that side. */
+INLINE void open_range(Range *range, Floats coordinate, Floats w, Ints past_near)
+{
+    range->low = choose(past_near & ~(coordinate > range->low * w), splat(-INFINITY), range->low);
+    range->high = choose(past_near & ~(coordinate < range->high * w), splat(INFINITY), range->high);
+}
+
 static Extent project_boxes(const RasterView *view, const FloatMatrix *to_clip, const Mesh *mesh,
-                            int first)
+                            int first, float slack)
 {
     float *const *c = mesh->box_centre, *const *h = mesh->box_half;
     Vec3s centre = {load(c[0] + first), load(c[1] + first), load(c[2] + first)};
     Vec3s half = {load(h[0] + first), load(h[1] + first), load(h[2] + first)};
+    half = add3(half, (Vec3s){splat(slack), splat(slack), splat(slack)});
     Vec3s low = sub3(centre, half), high = add3(centre, half);
     Extent extent = {range_empty(), range_empty(), range_empty(), splat_int(-1), splat_int(0)};
+    Vec4s corners[8];
+    Ints past_near[8];
     UNROLL
     for (int corner = 0; corner < 8; corner++) {
         Vec3s point = {corner & 1 ? high.x : low.x, corner & 2 ? high.y : low.y,
                        corner & 4 ? high.z : low.z};
-        Vec4s clip = times_point(to_clip, point);
+        Vec4s clip = corners[corner] = times_point(to_clip, point);
         Ints code = outcode(view, sides_around(view, 0, 0, view->width, view->height), clip);
         extent.shared_codes &= code;
         extent.any_codes |= code;
-        Floats shrink = 1 / clip.w;
+        past_near[corner] = (code & PAST_NEAR) != 0;
+        Floats shrink =
+            (Floats)((Ints)(1 / clip.w) | past_near[corner]); /* NaN, which is left out */
         widen(&extent.x, clip.x * shrink);
         widen(&extent.y, clip.y * shrink);
         widen(&extent.depth, clip.z * shrink);
+    }
+    if (!any((extent.any_codes & PAST_NEAR) != 0))
+        return extent;
+    for (int corner = 0; corner < 8; corner++) {
+        open_range(&extent.x, corners[corner].x, corners[corner].w, past_near[corner]);
+        open_range(&extent.y, corners[corner].y, corners[corner].w, past_near[corner]);
     }
     return extent;
 }
@@ -43,16 +62,15 @@ static void place_clusters(RasterPass *pass, int instance, int first)
 {
     const RasterView *view = &pass->view;
     const Mesh *mesh = pass->instances[instance].mesh;
-    Extent extent = project_boxes(view, &pass->to_clip[instance], mesh, first);
+    Extent extent = project_boxes(view, &pass->to_clip[instance], mesh, first,
+                                  pass->shifts ? pass->shifts[instance].longest : 0);
 
-    /* A box that reaches past the near plane has no bounded picture. */
+    Ints left = pixel_at(extent.x.low, view->width, -0.25f),
+         right = pixel_at(extent.x.high, view->width, 0.25f);
+    Ints top = pixel_at(extent.y.low, view->height, -0.25f),
+         bottom = pixel_at(extent.y.high, view->height, 0.25f);
+
     Ints unbounded = (extent.any_codes & PAST_NEAR) != 0;
-    Floats low = splat(-1), high = splat(1);
-    Ints left = pixel_at(choose(unbounded, low, extent.x.low), view->width, -0.25f);
-    Ints right = pixel_at(choose(unbounded, high, extent.x.high), view->width, 0.25f);
-    Ints top = pixel_at(choose(unbounded, low, extent.y.low), view->height, -0.25f);
-    Ints bottom = pixel_at(choose(unbounded, high, extent.y.high), view->height, 0.25f);
-
     Floats rounding = (absolute(extent.depth.low) + absolute(extent.depth.high)) * 0x1p-20f;
     bool pulled_nearer = view->bias.slope < 0 || view->bias.constant < 0;
     Floats nearest =

@@ -1,10 +1,8 @@
 /* Clipping against the near plane and the guard band. */
 #pragma once
 
+#include "base/polygon.h"
 #include "raster/pass.h"
-
-/* Each of the five planes can add a corner; rounding may add more. */
-enum { MAX_CLIPPED_CORNERS = 16 };
 
 typedef struct {
     float xyzw[4];

@@ -4,6 +4,18 @@
 
 enum { DEPTH_BUCKETS = 1024 };
 
+static ShiftSpace shift_space(const Instance *instance, const Matrix *to_clip,
+                              const VertexShift *shift)
+{
+    Matrix inverse = matrix_inverse(instance->to_stage);
+    double stretch = vec_length(matrix_row(&inverse, 0)) + vec_length(matrix_row(&inverse, 1)) +
+                     vec_length(matrix_row(&inverse, 2));
+    double w = 2 * vec_length(matrix_row(to_clip, 3)) + fabs(to_clip->m[3][3]);
+    return (ShiftSpace){matrix_rounded(instance->to_stage), matrix_rounded(inverse),
+                        matrix_rounded(matrix_transpose(inverse)),
+                        (float)(stretch * w * (fabsf(shift->away) + 2 * fabsf(shift->inward)))};
+}
+
 bool pass_begin(RasterPass *pass, Arena *arena, const Stage *stage, const RasterView *view)
 {
     size_t clusters = 0;
@@ -15,11 +27,22 @@ bool pass_begin(RasterPass *pass, Arena *arena, const Stage *stage, const Raster
                          .columns = divide_up(view->width, TILE),
                          .rows = divide_up(view->height, TILE)};
     pass->placements = TAKE(arena, Placement, clusters);
-    if (!pass->to_clip || !pass->placements)
+    bool shifted = view->shift.away != 0 || view->shift.inward != 0;
+    pass->shifts = shifted ? TAKE(arena, ShiftSpace, stage->instance_count) : NULL;
+    pass->dropped_area = view->faces ? TAKE(arena, float, stage->instance_count) : NULL;
+    if (!pass->to_clip || !pass->placements || (shifted && !pass->shifts) ||
+        (view->faces && !pass->dropped_area))
         return false;
-    for (int i = 0; i < stage->instance_count; i++)
-        pass->to_clip[i] =
-            matrix_rounded(matrix_product(view->to_clip, stage->instances[i].to_stage));
+    for (int i = 0; i < stage->instance_count; i++) {
+        Matrix to_clip = matrix_product(view->to_clip, stage->instances[i].to_stage);
+        pass->to_clip[i] = matrix_rounded(to_clip);
+        /* With y down, a counter-clockwise triangle has a negative area, unless it is mirrored. */
+        if (view->faces)
+            pass->dropped_area[i] =
+                (matrix_determinant(&to_clip) > 0) == (view->faces == FACES_FRONT) ? 1 : -1;
+        if (shifted)
+            pass->shifts[i] = shift_space(&stage->instances[i], &to_clip, &view->shift);
+    }
     return true;
 }
 

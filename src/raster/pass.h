@@ -19,12 +19,26 @@ typedef struct {
     bool floating; /* the constant is multiplied by 2^e, e being the largest depth's exponent */
 } RasterBias;
 
+/* Moves each vertex away from a source, and against its normal by the more the nearer it is to
+ * grazing. Both lengths are for w = 1. */
+typedef struct {
+    float away, inward;
+    float source[4]; /* on the stage, in homogeneous coordinates */
+} VertexShift;
+
+typedef struct {
+    FloatMatrix to_stage, from_stage, normals;
+    float longest; /* the longest shift, in the mesh's own units */
+} ShiftSpace;
+
 typedef struct {
     Matrix to_clip; /* from the stage */
     int width, height;
     float nearest, farthest; /* the range of depth, z / w; the depth test is `less` */
     Role role;
+    Faces faces;
     RasterBias bias;
+    VertexShift shift;
     bool shortcuts;
 } RasterView;
 
@@ -40,6 +54,8 @@ typedef struct {
     RasterView view;
     const Instance *instances;
     FloatMatrix *to_clip; /* for each instance */
+    float *dropped_area;  /* for each instance, the sign of the triangles left out; or NULL */
+    ShiftSpace *shifts;   /* for each instance, or NULL */
     int columns, rows;    /* of tiles */
     Placement *placements;
     int placement_count;

@@ -1,7 +1,7 @@
 /* The tile rasterizer. It draws depth, and for the camera also which triangle each pixel shows. */
 #pragma once
 
-#include "base/lanes.h"
+#include "base/lanes3.h"
 #include "raster/pass.h"
 
 /* A tile is stored as vertical strips, so that a vector holds a compact patch of pixels. */
@@ -29,6 +29,13 @@ INLINE Ints patch_x(void)
 INLINE Ints patch_y(void)
 {
     return lane_numbers() / STRIP_WIDTH;
+}
+
+/* PackedNormals, about 511 long. */
+INLINE Vec3s unpack_normals(Ints packed)
+{
+    return (Vec3s){to_floats(packed << 22 >> 22), to_floats(packed << 12 >> 22),
+                   to_floats(packed << 2 >> 22)};
 }
 
 typedef struct {

@@ -27,7 +27,7 @@ INLINE Vec3s divide(Vec4s clip)
 }
 
 static void draw_clipped(const RasterPass *pass, ClipPoint corners[MAX_CLIPPED_CORNERS], int32_t id,
-                         Tile *tile)
+                         float dropped_area, Tile *tile)
 {
     static const uint8_t hub[2 * MAX_CLIPPED_CORNERS] = {0};
     static const uint8_t rim[2 * MAX_CLIPPED_CORNERS + 2] = {1, 2,  3,  4,  5,  6,  7, 8,
@@ -38,7 +38,8 @@ static void draw_clipped(const RasterPass *pass, ClipPoint corners[MAX_CLIPPED_C
         Vec4s clip = LOAD_ROWS((const float *)(corners + v), lane_numbers(), 4);
         store_window_vertices(&pass->view, tile, divide(clip), splat_int(0), vertices + v);
     }
-    TriangleList fan = {vertices, {hub, rim, rim + 1}, count - 2, .first_id = id};
+    TriangleList fan = {
+        vertices, {hub, rim, rim + 1}, count - 2, .first_id = id, .dropped_area = dropped_area};
     SIMD(draw_triangles)(pass, &fan, tile);
 }
 
@@ -57,9 +58,23 @@ static void clip_triangles(const RasterPass *pass, const TriangleList *list,
             ClipPoint corners[MAX_CLIPPED_CORNERS] = {0};
             for (int c = 0; c < 3; c++)
                 corners[c] = points[list->corners[c][first + lane]];
-            draw_clipped(pass, corners, list->first_id + first + (int)lane, tile);
+            draw_clipped(pass, corners, list->first_id + first + (int)lane, list->dropped_area,
+                         tile);
         }
     }
+}
+
+static Vec3s shifted(const RasterPass *pass, int instance, Vec4s vertex)
+{
+    const VertexShift *shift = &pass->view.shift;
+    const ShiftSpace *space = &pass->shifts[instance];
+    Vec3s position = xyz(times_point(&space->to_stage, xyz(vertex)));
+    Vec3s toward = unit3(sub3(splat3(shift->source), scale3(position, splat(shift->source[3]))));
+    Vec3s normal = unit3(times_direction(&space->normals, unpack_normals((Ints)vertex.w)));
+    Floats w = row_times_point(pass->to_clip[instance].m[3], xyz(vertex)),
+           grazing = 1 - clamp(dot3(normal, toward), 0, 1);
+    Vec3s back = add3(scale3(toward, w * shift->away), scale3(normal, w * grazing * shift->inward));
+    return sub3(xyz(vertex), times_direction(&space->from_stage, back));
 }
 
 static void draw_cluster(const RasterPass *pass, const Placement *placement, Tile *tile)
@@ -76,7 +91,9 @@ static void draw_cluster(const RasterPass *pass, const Placement *placement, Til
     _Alignas(64) WindowVertex vertices[CLUSTER_VERTICES];
     _Alignas(64) ClipPoint points[CLUSTER_VERTICES];
     for (int v = 0; v < cluster.vertex_count; v += LANES, positions += 4 * LANES) {
-        Vec4s clip = times_point(&to_clip, xyz(LOAD_ROWS(positions, lane_numbers(), 4)));
+        Vec4s vertex = LOAD_ROWS(positions, lane_numbers(), 4);
+        Vec4s clip = times_point(&to_clip, pass->shifts ? shifted(pass, placement->instance, vertex)
+                                                        : xyz(vertex));
         Ints codes = {0};
         if (clipping) {
             codes = outcode(&view, sides_around(&view, place.x, place.y, place.width, place.height),
@@ -87,7 +104,9 @@ static void draw_cluster(const RasterPass *pass, const Placement *placement, Til
                               vertices + v);
     }
 
-    TriangleList list = {vertices, .count = cluster.triangle_count, .id_step = 1};
+    TriangleList list = {vertices, .count = cluster.triangle_count, .id_step = 1,
+                         .dropped_area =
+                             pass->dropped_area ? pass->dropped_area[placement->instance] : 0};
     for (int c = 0; c < 3; c++)
         list.corners[c] = mesh->corners[c] + cluster.first_triangle;
     if (tile->ids) {

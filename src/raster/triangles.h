@@ -14,6 +14,7 @@ typedef struct {
     const uint8_t *corners[3];
     int count;
     int32_t first_id, id_step; /* the pieces of a clipped triangle share its id */
+    float dropped_area;        /* triangles whose area has this sign are left out */
 } TriangleList;
 
 /* Skips the triangles that have a vertex which needs clipping. */

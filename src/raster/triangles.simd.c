@@ -218,6 +218,8 @@ INLINE void draw_list(const RasterPass *pass, const TriangleList *list, Tile *ti
             codes |= (Ints)row.w;
         }
         t.drawn = (lane_numbers() < list->count - first) & ((codes & NEEDS_CLIPPING) == 0);
+        if (list->dropped_area != 0)
+            t.drawn &= twice_area(v, t.drawn) * list->dropped_area < 0;
         if (!set_up(&t, v, tile, &pass->view.bias))
             continue;
         Ints ids = list->first_id + (first + lane_numbers()) * list->id_step;

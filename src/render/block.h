@@ -47,6 +47,11 @@ INLINE int vector_offset(int n)
     return PIXEL_INDEX(vector_x(n), vector_y(n));
 }
 
+INLINE Ints grey_level(Floats value)
+{
+    return to_ints(clamp(value, 0, 1) * 255 + 0.5f);
+}
+
 /* The screen coordinates of a tile's pixel (0, 0). */
 INLINE float screen_left(const TileJob *job)
 {
@@ -70,6 +75,10 @@ Outline SIMD(block_outline)(const TileJob *job, const Block *block);
 
 void SIMD(shade_color)(TileJob *job, Block *block, Shaded *shaded);
 void SIMD(shade_visibility)(TileJob *job, Block *block, Shaded *shaded);
+/* Gives each of the first light's cascades or faces a colour. */
+void SIMD(tint_layers)(TileJob *job, Block *block, Shaded *shaded);
+void SIMD(add_contact_shadows)(TileJob *job, const StageLight *light, const Receivers *receivers,
+                               Visibility *visibility);
 
 /* Writes the block whose first pixel is (x, y) of the image. */
 void SIMD(write_block)(const gn_image *image, int x, int y, const Shaded *shaded);

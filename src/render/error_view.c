@@ -18,18 +18,21 @@ bool render_error(Renderer *renderer, const Scene *scene, const gn_render_option
     gn_render_options visibility = *options;
     visibility.view = GN_VIEW_VISIBILITY;
     visibility.type = GN_FLOAT;
-    Light light = *scene_light(scene, 0);
+    Light light = *scene_light(scene, options->light);
     light.shadow.filter = FILTER_reference;
+    light.shadow.contact.origin.file = NULL;
+    light.shadow.distance = NAN;
     Scene traced = *scene;
     traced.lights = (Sections){&light, 1, 1};
 
     gn_image filtered = {0}, truth = {0};
     bool floats = options->type == GN_FLOAT;
-    bool ok = render_frame(renderer, scene, &visibility, &filtered, error) &&
-              render_frame(renderer, &traced, &visibility, &truth, error) &&
-              ready_image(
-                  image, (gn_image){truth.width, truth.height, floats ? 1 : 3, options->type, NULL},
-                  error);
+    bool ok = render_frame(renderer, scene, &visibility, &filtered, error);
+    visibility.light = 0;
+    ok = ok && render_frame(renderer, &traced, &visibility, &truth, error) &&
+         ready_image(image,
+                     (gn_image){truth.width, truth.height, floats ? 1 : 3, options->type, NULL},
+                     error);
     for (int i = 0; ok && i < truth.width * truth.height; i++) {
         float difference = ((float *)filtered.pixels)[i] - ((float *)truth.pixels)[i];
         if (floats)

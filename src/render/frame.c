@@ -7,26 +7,21 @@ static void to_floats3(Vec3 v, float floats[3])
     floats[0] = (float)v.x, floats[1] = (float)v.y, floats[2] = (float)v.z;
 }
 
-/* The camera's depth is -near / w. A float holds that as finely far away as nearby, and one
- * matrix leads from it back to the stage. */
 static Matrix camera_to_clip(const Stage *stage)
 {
-    Matrix projection = {{{1 / stage->half_width, 0, 0, 0},
-                          {0, 1 / stage->half_height, 0, 0},
-                          {0, 0, 0, -stage->near},
-                          {0, 0, 1, 0}}};
-    return matrix_product(projection, stage->view);
+    return matrix_product(stage->lens, stage->view);
 }
 
 RasterView frame_camera_view(const Frame *frame)
 {
-    return (RasterView){.to_clip = camera_to_clip(&frame->stage),
-                        .width = frame->image.width,
-                        .height = frame->image.height,
-                        .nearest = -1,
-                        .farthest = (float)(-frame->stage.near / frame->stage.far),
-                        .role = ALL_INSTANCES,
-                        .shortcuts = frame->shortcuts};
+    return (RasterView){
+        .to_clip = camera_to_clip(&frame->stage),
+        .width = frame->image.width,
+        .height = frame->image.height,
+        .nearest = -1,
+        .farthest = frame->stage.orthographic ? 0 : (float)(-frame->stage.near / frame->stage.far),
+        .role = ALL_INSTANCES,
+        .shortcuts = frame->shortcuts};
 }
 
 static Matrix from_rows(Vec3 x, Vec3 y, Vec3 z, double factor)
@@ -40,7 +35,7 @@ static SurfaceTransform surface_transform(const Instance *instance, const Matrix
 {
     Matrix to_screen = matrix_product(*stage_to_screen, instance->to_stage);
     Vec3 w = matrix_row(&to_screen, 3);
-    double volume = vec_dot(vec_cross(matrix_row(&to_screen, 0), matrix_row(&to_screen, 1)), w);
+    double volume = matrix_determinant(&to_screen);
     double shrink = 1 / (vec_largest(w) + fabs(to_screen.m[3][3]));
     for (int i = 0; i < 16; i++)
         to_screen.m[i / 4][i % 4] *= shrink;
@@ -61,6 +56,19 @@ static void place_light(StageLight *placed, const Light *light, const Stage *sta
            inner = cos_degrees(light->cone / 2 * (1 - light->softness));
     *placed = (StageLight){
         .type = light->type, .cone_cosine = (float)outer, .inner_cosine = (float)inner};
+    if (light->type == LIGHT_POINT)
+        placed->cone_cosine = placed->inner_cosine = -2;
+    double halving =
+        given(light->falloff) ? light->falloff : 2 * farthest_from(stage, light->position);
+    const Contact *contact = &light->shadow.contact;
+    placed->falloff = (float)(1 / fmax(halving * halving, 1e-24));
+    placed->strength = (float)light->shadow.strength;
+    placed->contact_steps = contact->origin.file ? contact->steps : 0;
+    placed->contact_length =
+        (float)(given(contact->length) ? contact->length
+                                       : vec_length(box_size(stage->bounds)) / 100);
+    placed->contact_thickness =
+        given(contact->thickness) ? (float)contact->thickness : placed->contact_length;
     to_floats3(vec_sub(light->position, stage->eye), placed->position);
     to_floats3(vec_scale(vec_unit(light->direction), -1), placed->backward);
     to_floats3(vec_scale(light->color, light->intensity), placed->color);
@@ -87,7 +95,8 @@ static void place_samples(Frame *frame)
     }
 }
 
-bool frame_begin(Frame *frame, Arena *arena, const Scene *scene, int light_count)
+bool frame_begin(Frame *frame, Arena *arena, const Scene *scene, const Light *lights,
+                 int light_count)
 {
     Stage *stage = &frame->stage;
     if (!stage_build(stage, arena, scene))
@@ -106,7 +115,7 @@ bool frame_begin(Frame *frame, Arena *arena, const Scene *scene, int light_count
 
     frame->light_count = light_count;
     for (int i = 0; i < light_count; i++)
-        place_light(&frame->lights[i], scene_light(scene, i), stage);
+        place_light(&frame->lights[i], &lights[i], stage);
     to_floats3(scene->ambient.sky, frame->sky);
     to_floats3(scene->ambient.ground, frame->ground);
     to_floats3(scene->image.background, frame->background);

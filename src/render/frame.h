@@ -9,6 +9,9 @@ typedef struct {
     float position[3], backward[3];  /* `backward` is the unit vector against its direction */
     float color[3];                  /* times the intensity */
     float cone_cosine, inner_cosine; /* of the half angles between which it fades */
+    float falloff;                   /* the light is divided by 1 + falloff · distance² */
+    float strength, contact_length, contact_thickness;
+    int contact_steps; /* 0 for no contact shadows */
     Shadow shadow;
 } StageLight;
 
@@ -23,7 +26,8 @@ typedef struct {
 typedef struct {
     Stage stage;
     RasterPass camera;
-    FloatMatrix from_screen; /* from (pixel x, pixel y, depth, 1) to the stage */
+    const ShadowMap *camera_depths; /* if a light has contact shadows */
+    FloatMatrix from_screen;        /* from (pixel x, pixel y, depth, 1) to the stage */
     SurfaceTransform *transforms;
     StageLight *lights;
     int light_count;
@@ -51,7 +55,8 @@ typedef struct {
 } Worker;
 
 /* Sets up all but the passes and the shadows. False if there is no memory. */
-bool frame_begin(Frame *frame, Arena *arena, const Scene *scene, int light_count);
+bool frame_begin(Frame *frame, Arena *arena, const Scene *scene, const Light *lights,
+                 int light_count);
 
 RasterView frame_camera_view(const Frame *frame);
 

@@ -6,10 +6,11 @@
 typedef struct {
     bool (*bin_pass)(RasterPass *pass, Arena *arena, const Stage *stage, const RasterView *view);
     bool (*begin_shadow)(Shadow *shadow, const Light *light, const ShadowContext *context);
+    ShadowMap *(*begin_depth_map)(const RasterPass *pass, Arena *arena);
     /* Draws, shades and writes one tile of the frame's image. */
     void (*render_tile)(const Frame *frame, const Worker *worker, int column, int row);
     const Filter *(*filter_for)(const ShadowSettings *settings);
-    void (*upload_row)(const Texture *texture, int y, const float *depths);
+    void (*upload)(const Texture *texture, const gn_image *depths);
     void (*filter_list)(const FilterSetup *setup, const Texture *texture, const gn_lookup *list,
                         size_t count, float *results);
 } Kernels;

@@ -37,12 +37,14 @@ INLINE void find_incidence(const TileJob *job, Block *block, const StageLight *l
         strength[n] = dot3(normals[n & normal_mask], to_lamp);
     }
 
-    float cone_cosine = light->cone_cosine, inner_cosine = light->inner_cosine;
+    float falloff = light->falloff, cone_cosine = light->cone_cosine,
+          inner_cosine = light->inner_cosine;
     Ints fading = {0};
     for (int n = 0; n < BLOCK_VECTORS; n++) {
         fading |= axial[n] < distances[n] * inner_cosine;
         in->reached[n] = strength[n] > 0;
-        strength[n] = maximum(strength[n] / distances[n], splat(0));
+        strength[n] = maximum(
+            strength[n] / (distances[n] * (1 + falloff * distances[n] * distances[n])), splat(0));
     }
     if (!any(fading))
         return;
@@ -74,23 +76,17 @@ static bool lift_terminator(const Block *block, const StageLight *light, const I
     return any(lifted);
 }
 
-static void set_uniform(Visibility *visibility, bool lit)
+static void find_shadows(TileJob *job, Block *block, const StageLight *light, const Incidence *in,
+                         bool smooth, Visibility *visibility)
 {
-    visibility->at[0] = splat(lit);
-    visibility->mask = UNIFORM;
-}
-
-static void find_visibility(TileJob *job, Block *block, const StageLight *light,
-                            const Incidence *in, bool smooth, Visibility *visibility)
-{
-    bool unshadowed = !light->shadow.map.filter.probe;
+    bool unshadowed = !light->shadow.maps->filter.probe;
     Ints wanted[BLOCK_VECTORS], some = {0}, exempt = {0};
     Receivers receivers = {block->positions,
                            block->faces,
                            block->surface_mask,
                            wanted,
                            in->mask,
-                           .settle = light->shadow.map.filter.reach > 0.5f,
+                           .settle = light->shadow.maps->filter.reach > 0.5f,
                            job->camera.x + block->x,
                            job->camera.y + block->y};
     for (int n = 0, surface_mask = block->surface_mask; n < vector_count(in->mask); n++) {
@@ -107,7 +103,8 @@ static void find_visibility(TileJob *job, Block *block, const StageLight *light,
     if (smooth && light->shadow.automatic_bias && block->normal_mask == VARYING &&
         lift_terminator(block, light, in, lifts))
         receivers.lifts = lifts;
-    if (block->one_triangle && !receivers.lifts) {
+    bool contact = light->contact_steps && unshadowed;
+    if (block->one_triangle && !receivers.lifts && !contact) {
         Outline outline = SIMD(block_outline)(job, block);
         Verdict verdict = SIMD(settle_outline)(&light->shadow, &outline, &job->map);
         if (verdict != UNSETTLED) {
@@ -118,12 +115,43 @@ static void find_visibility(TileJob *job, Block *block, const StageLight *light,
     }
     SIMD(load_positions)(job, block);
     SIMD(receive_shadow)(&light->shadow, &receivers, &job->map, visibility);
+    if (contact)
+        SIMD(add_contact_shadows)(job, light, &receivers, visibility);
     if (any(exempt)) {
         for (int n = BLOCK_VECTORS - 1; n >= 0; n--)
             visibility->at[n] = choose(wanted[n & in->mask], visibility->at[n & visibility->mask],
                                        splat(unshadowed));
         visibility->mask = VARYING;
     }
+}
+
+static void find_visibility(TileJob *job, Block *block, const StageLight *light,
+                            const Incidence *in, bool smooth, Visibility *visibility)
+{
+    find_shadows(job, block, light, in, smooth, visibility);
+    for (int n = 0; light->strength < 1 && !light->shadow.maps->filter.probe &&
+                    n < vector_count(visibility->mask);
+         n++)
+        visibility->at[n] = 1 - light->strength * (1 - visibility->at[n]);
+}
+
+void SIMD(tint_layers)(TileJob *job, Block *block, Shaded *shaded)
+{
+    static const float tints[MAX_CASCADES + 1][4] = {
+        {1, 0.35f, 0.2f},     {0.25f, 0.55f, 1}, {1, 0.85f, 0.2f},   {0.2f, 0.85f, 0.5f},
+        {0.85f, 0.35f, 0.9f}, {0.3f, 0.9f, 1},   {0.6f, 0.4f, 0.2f}, {1, 0.7f, 0.75f}};
+    SIMD(load_positions)(job, block);
+    for (int n = BLOCK_VECTORS - 1; n >= 0; n--) {
+        Floats layer = clamp(SIMD(layer_at)(&job->frame->lights->shadow, block->positions[n]), 0,
+                             MAX_CASCADES - 1);
+        Ints first = to_ints(layer);
+        Vec3s own = xyz(LOAD_ROWS(tints[0], first, 4)),
+              next = xyz(LOAD_ROWS(tints[0] + 4, first, 4)), color = shaded->at[n & shaded->mask];
+        Vec3s tint = add3(own, scale3(sub3(next, own), layer - to_floats(first)));
+        shaded->at[n] =
+            choose3(block->covered[n & block->surface_mask], multiply3(color, tint), color);
+    }
+    shaded->mask = VARYING;
 }
 
 void SIMD(shade_visibility)(TileJob *job, Block *block, Shaded *shaded)

@@ -45,8 +45,7 @@ static void write_grey8(uint8_t *pixels, const Shaded *shaded)
     float grey[BLOCK][BLOCK];
     write_grey(grey, shaded);
     for (int i = 0; i < BLOCK_PIXELS; i += LANES)
-        store_bytes(pixels + i,
-                    to_ints(clamp(load(&grey[i / BLOCK][i % BLOCK]), 0, 1) * 255 + 0.5f));
+        store_bytes(pixels + i, grey_level(load(&grey[i / BLOCK][i % BLOCK])));
 }
 
 static void write_rgba_floats(float *pixels, const Shaded *shaded)

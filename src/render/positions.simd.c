@@ -1,12 +1,15 @@
 /* A pixel's position on the stage, from its depth alone. */
 #include "render/block.h"
 
-/* The camera is at the stage's origin, so a position is a ray's direction over w. */
+/* The camera is at the stage's origin, so in a perspective a position is a ray's direction over w.
+ */
 INLINE Vec3s position_at(const FloatMatrix *from_screen, Floats x, Floats y, Floats depth)
 {
     const float(*m)[4] = from_screen->m;
     Vec3s ray = {m[0][0] * x + m[0][3] + m[0][1] * y, m[1][0] * x + m[1][3] + m[1][1] * y,
                  m[2][0] * x + m[2][3] + m[2][1] * y};
+    if (m[3][2] == 0)
+        return add3(ray, scale3(splat3((float[]){m[0][2], m[1][2], m[2][2]}), depth));
     return scale3(ray, (1 / m[3][2]) / depth);
 }
 
@@ -38,7 +41,10 @@ Outline SIMD(block_outline)(const TileJob *job, const Block *block)
         outline.corners[n] = position_at(&job->frame->from_screen, to_floats(x) + screen_left(job),
                                          to_floats(y) + screen_top(job),
                                          gather(job->camera.depth, PIXEL_INDEX(x, y)));
-        float error = greatest(largest3(outline.corners[n])) * 0x1p-20f;
+        const Stage *stage = &job->frame->stage;
+        float error = (greatest(largest3(outline.corners[n])) +
+                       (stage->orthographic ? (float)stage->far : 0)) *
+                      0x1p-20f;
         outline.error = MAX(error, outline.error);
     }
     return outline;

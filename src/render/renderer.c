@@ -25,8 +25,9 @@ bool renderer_init(Renderer *renderer, const gn_context_options *options, gn_err
 
 bool gn_view_from_name(const char *name, gn_view *view, gn_error *error)
 {
-    static const char *const names[] = {"color", "visibility", "depth",    "shadow-map", "facing",
-                                        "taps",  "penumbra",   "blockers", "error",      NULL};
+    static const char *const names[] = {"color",    "visibility", "depth",    "shadow-map",
+                                        "facing",   "taps",       "penumbra", "blockers",
+                                        "cascades", "error",      NULL};
     int found = find_name(names, name);
     if (found < 0)
         return fail_with(error, GN_BAD_INPUT, "no view \"%s\"; %s", name,
@@ -57,10 +58,14 @@ static void adapt_to_view(Light *light, gn_view view)
     else if (view == GN_VIEW_FACING ||
              (view == GN_VIEW_SHADOW_MAP && (*filter == FILTER_sdf || *filter == FILTER_reference)))
         *filter = FILTER_hard;
+    /* That picture keeps its size wherever the camera is. */
+    if (view == GN_VIEW_SHADOW_MAP && light->shadow.fit == FIT_AUTO && !light->shadow.cascades &&
+        !light->shadow.splits.count)
+        light->shadow.cascades = 1;
 }
 
-static bool begin_passes(Renderer *renderer, Frame *frame, const Scene *scene, Tracer *tracer,
-                         gn_error *error)
+static bool begin_passes(Renderer *renderer, Frame *frame, const Scene *scene, int first_light,
+                         Tracer *tracer, gn_error *error)
 {
     static const Probe probes[GN_VIEW_ERROR] = {[GN_VIEW_TAPS] = PROBE_TAPS,
                                                 [GN_VIEW_PENUMBRA] = PROBE_PENUMBRA,
@@ -69,28 +74,36 @@ static bool begin_passes(Renderer *renderer, Frame *frame, const Scene *scene, T
     int light_count =
         frame->view == GN_VIEW_COLOR ? scene->lights.count : frame->view != GN_VIEW_DEPTH;
     Light *lights = TAKE(memory, Light, light_count);
-    if (!lights || !frame_begin(frame, memory, scene, light_count))
-        return fail_memory(error);
-    for (int i = 0; i < light_count; i++) {
-        lights[i] = *scene_light(scene, i);
+    for (int i = 0; lights && i < light_count; i++) {
+        lights[i] = *scene_light(scene, frame->view == GN_VIEW_COLOR ? i : first_light);
         adapt_to_view(&lights[i], frame->view);
+    }
+    if (!lights || !frame_begin(frame, memory, scene, lights, light_count))
+        return fail_memory(error);
+    bool contact = false;
+    for (int i = 0; i < light_count; i++) {
+        contact |= frame->lights[i].contact_steps > 0;
         if (lights[i].shadow.filter == FILTER_reference && !tracer->scene &&
             !renderer->open_tracer(tracer, &frame->stage, renderer->threads, error))
             return false;
-        ShadowContext context = {memory,
-                                 &frame->stage,
-                                 renderer->threads,
-                                 renderer->shortcuts,
-                                 probes[frame->view],
-                                 *tracer,
-                                 2 * frame->stage.half_height / scene->image.height};
+        ShadowContext context = {
+            memory, &frame->stage, renderer->threads, renderer->shortcuts, probes[frame->view],
+            *tracer};
         if (!renderer->kernels->begin_shadow(&frame->lights[i].shadow, &lights[i], &context))
             return fail_memory(error);
     }
+    if (frame->view == GN_VIEW_SHADOW_MAP) {
+        const Shadow *shadow = &frame->lights->shadow;
+        frame->image.width = shadow->maps->view.width;
+        frame->image.height = shadow->maps->view.height * shadow->map_count;
+        return true;
+    }
     RasterView view = frame_camera_view(frame);
-    return frame->view == GN_VIEW_SHADOW_MAP ||
-           renderer->kernels->bin_pass(&frame->camera, memory, &frame->stage, &view) ||
-           fail_memory(error);
+    if (!renderer->kernels->bin_pass(&frame->camera, memory, &frame->stage, &view))
+        return fail_memory(error);
+    frame->camera_depths =
+        contact ? renderer->kernels->begin_depth_map(&frame->camera, memory) : NULL;
+    return frame->camera_depths || !contact || fail_memory(error);
 }
 
 /* A run of tiles, taken from its front. Each has a cache line to itself. */
@@ -151,29 +164,56 @@ bool render_frame(Renderer *renderer, const Scene *scene, const gn_render_option
     gn_view view = options->view;
     if ((options->type != GN_UINT8 && options->type != GN_FLOAT) || view > GN_VIEW_ERROR)
         return fail_with(error, GN_BAD_INPUT, "expected a gn_view, and GN_UINT8 or GN_FLOAT");
+    if (options->light < 0 || options->light >= scene->lights.count)
+        return fail_with(error, GN_BAD_INPUT, "no light %d: the scene has %d, counted from 0",
+                         options->light, scene->lights.count);
+    if (!scene_validate(scene, error))
+        return false;
     if (view == GN_VIEW_ERROR)
         return render_error(renderer, scene, options, image, error);
-    gn_image wanted = {scene->image.width, scene->image.height, view == GN_VIEW_COLOR ? 4 : 1,
-                       options->type, NULL};
-    if (view == GN_VIEW_SHADOW_MAP)
-        wanted.width = wanted.height = scene_light(scene, 0)->shadow.size;
-    bool allocates = !image->pixels;
-    if (!scene_validate(scene, error) || !ready_image(image, wanted, error))
-        return false;
 
+    gn_image wanted = {scene->image.width, scene->image.height,
+                       view == GN_VIEW_COLOR || view == GN_VIEW_CASCADES ? 4 : 1, options->type,
+                       NULL};
+    bool allocates = !image->pixels;
     arena_rewind(&renderer->memory);
     float levels = view == GN_VIEW_TAPS ? 1 : view == GN_VIEW_PENUMBRA ? 8 : 255;
     Frame frame = {.view = view,
                    .grey_scale = options->type == GN_UINT8 ? levels / 255 : 1,
                    .shortcuts = renderer->shortcuts,
-                   .image = *image};
+                   .image = wanted};
     Tracer tracer = {0};
-    bool ok = begin_passes(renderer, &frame, scene, &tracer, error) &&
-              (render_tiles(renderer, &frame, tracer.scene && options->progress ? options : NULL) ||
+    bool ok = begin_passes(renderer, &frame, scene, options->light, &tracer, error) &&
+              ready_image(image, frame.image, error);
+    frame.image = *image;
+    ok =
+        ok && (render_tiles(renderer, &frame, tracer.scene && options->progress ? options : NULL) ||
                fail_memory(error));
     if (tracer.scene)
         renderer->close_tracer(&tracer);
     if (!ok && allocates)
         gn_image_free(image);
     return ok;
+}
+
+size_t shadow_bytes(Renderer *renderer, const Scene *scene)
+{
+    const Light *light = scene_light(scene, 0);
+    const ShadowSettings *settings = &light->shadow;
+    FilterId filter = settings->filter;
+    size_t side = (size_t)settings->field_size;
+    if (filter == FILTER_sdf || filter == FILTER_reference)
+        return filter == FILTER_sdf ? side * side * side * sizeof(float) : 0;
+    Stage stage;
+    Shadow shadow;
+    arena_rewind(&renderer->memory);
+    if (!stage_build(&stage, &renderer->memory, scene) ||
+        !shadow_aim(&shadow, light, &(ShadowContext){&renderer->memory, &stage},
+                    renderer->kernels->filter_for))
+        return 0;
+    size_t moments = filter == FILTER_vsm ? 2 : shadow.maps->filter.filter->prefilter ? 4 : 0;
+    size_t texel = (settings->format == FORMAT_D16 ? 2 : 4) +
+                   moments * (settings->moment_bits == MOMENTS_16 ? 2 : 4);
+    return texel * (size_t)shadow.map_count * (size_t)shadow.maps->view.width *
+           (size_t)shadow.maps->view.height;
 }

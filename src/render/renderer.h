@@ -25,5 +25,8 @@ bool render_error(Renderer *renderer, const Scene *scene, const gn_render_option
 /* These two have the contracts of gn_render and gn_sample. */
 bool render_frame(Renderer *renderer, const Scene *scene, const gn_render_options *options,
                   gn_image *image, gn_error *error);
-bool sample_map(Renderer *renderer, const Light *light, const gn_image *map,
+bool sample_map(Renderer *renderer, const Light *light, const gn_image *map, bool cube,
                 const gn_lookup *lookups, size_t count, float *results, gn_error *error);
+
+/* What a GPU would hold for the first light's shadow, in a valid scene. */
+size_t shadow_bytes(Renderer *renderer, const Scene *scene);

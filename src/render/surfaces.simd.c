@@ -39,13 +39,6 @@ static void mark_visible(TileJob *job)
     marks[NO_TRIANGLE] = BACKGROUND_SURFACE;
 }
 
-INLINE Vec3s unpack_normals(const PackedNormal *from)
-{
-    Ints packed = load_ints(from);
-    return (Vec3s){to_floats(packed << 22 >> 22), to_floats(packed << 12 >> 22),
-                   to_floats(packed << 2 >> 22)};
-}
-
 /* A point or a direction as (x · w, y · w, w), with x and y in pixels from the tile's origin. */
 INLINE Vec3s on_screen(const float rows[3][4], Vec3s v)
 {
@@ -65,7 +58,7 @@ INLINE Corners load_corners(const Mesh *mesh, const Cluster *cluster, int first)
     for (int c = 0; c < 3; c++) {
         positions[c] =
             xyz(LOAD_ROWS(vertices, mesh->corners[c] + cluster->first_triangle + first, 4));
-        normals[c] = unpack_normals(mesh->normals[c] + cluster->first_triangle + first);
+        normals[c] = unpack_normals(load_ints(mesh->normals[c] + cluster->first_triangle + first));
     }
     return (Corners){
         positions[0], sub3(positions[1], positions[0]), sub3(positions[2], positions[0]),

@@ -1,4 +1,5 @@
 /* One tile of the image, from the rasterizer to its pixels. */
+#include "base/image.h"
 #include "render/block.h"
 #include "render/kernels.h"
 
@@ -10,8 +11,12 @@ static void shade_depth(const TileJob *job, const Block *block, Shaded *shaded)
     float near = (float)job->frame->stage.near, far = (float)job->frame->stage.far;
     for (int n = 0; n < BLOCK_VECTORS; n++) {
         Floats depth = load(depths + vector_offset(n));
-        shaded->at[n].x = choose(depth < job->frame->camera.view.farthest,
-                                 clamp((-near / depth - near) / (far - near), 0, 1), splat(1));
+        shaded->at[n].x =
+            choose(depth < job->frame->camera.view.farthest,
+                   clamp(job->frame->stage.orthographic ? depth + 1
+                                                        : (-near / depth - near) / (far - near),
+                         0, 1),
+                   splat(1));
     }
     shaded->mask = VARYING;
 }
@@ -23,10 +28,12 @@ static void shade_block(TileJob *job, Block *block, Shaded *shaded)
         return;
     }
     SIMD(load_surfaces)(job, block);
-    if (job->frame->view == GN_VIEW_COLOR)
+    if (job->frame->image.channels == 4)
         SIMD(shade_color)(job, block, shaded);
     else
         SIMD(shade_visibility)(job, block, shaded);
+    if (job->frame->view == GN_VIEW_CASCADES)
+        SIMD(tint_layers)(job, block, shaded);
 }
 
 /* Adds one sample to the block's sums, and leaves the mean so far in its place. */
@@ -70,23 +77,30 @@ static void render_camera_tile(TileJob *job, int column, int row)
     }
 }
 
+/* The maps stand one below the other, so a block of the image may straddle two. */
 static void render_map_tile(TileJob *job, int column, int row)
 {
-    const ShadowMap *map = &job->frame->lights->shadow.map;
-    const Texture *texture = &map->texture;
-    int left = column * TILE, top = row * TILE;
-    SIMD(require_area)(map, (Area){(float)left, (float)top, (float)left, (float)top}, &job->map);
-    Shaded shaded = {.mask = VARYING};
-    for (int y = top; y < MIN(top + TILE, texture->height); y += BLOCK)
-        for (int x = left; x < MIN(left + TILE, texture->width); x += BLOCK) {
-            for (int n = 0; n < BLOCK_VECTORS; n++) {
-                const float *patch =
-                    texel_at(texture, x + vector_x(n), MIN(y + vector_y(n), texture->height - 1));
-                shaded.at[n].x =
-                    texel_to_depth(texture, load_patch(patch, texture->pitch, STRIP_WIDTH));
-            }
-            SIMD(write_block)(&job->frame->image, x, y, &shaded);
+    const gn_image *image = &job->frame->image;
+    const ShadowMap *maps = job->frame->lights->shadow.maps;
+    int left = column * TILE, width = MIN(image->width - left, TILE), height = maps->texture.height;
+    for (int y = row * TILE; y < MIN((row + 1) * TILE, image->height); y++) {
+        const ShadowMap *map = &maps[y / height];
+        SIMD(require_area)
+        (map, (Area){(float)left, (float)(y % height), (float)left, (float)(y % height)},
+         &job->map);
+        float depths[TILE];
+        uint8_t levels[TILE];
+        for (int x = 0; x < width; x += LANES) {
+            Floats depth =
+                texel_to_depth(&map->texture, load(texel_at(&map->texture, left + x, y % height)));
+            store(depths + x, depth);
+            store_bytes(levels + x, grey_level(depth));
         }
+        if (image->type == GN_FLOAT)
+            memcpy((float *)image_row(image, y) + left, depths, (size_t)width * sizeof(float));
+        else
+            memcpy((uint8_t *)image_row(image, y) + left, levels, (size_t)width);
+    }
 }
 
 static void render_tile(const Frame *frame, const Worker *worker, int column, int row)
@@ -101,5 +115,6 @@ static void render_tile(const Frame *frame, const Worker *worker, int column, in
         render_camera_tile(&job, column, row);
 }
 
-const Kernels SIMD(kernels) = {SIMD(bin_pass),   SIMD(begin_shadow), render_tile,
-                               SIMD(filter_for), SIMD(upload_row),   SIMD(filter_list)};
+const Kernels SIMD(kernels) = {SIMD(bin_pass),   SIMD(begin_shadow), SIMD(begin_depth_map),
+                               render_tile,      SIMD(filter_for),   SIMD(upload),
+                               SIMD(filter_list)};

@@ -29,12 +29,38 @@ INLINE Floats d32f_code(Floats depth)
     return where(~(absolute(depth) < FLT_MIN), depth);
 }
 
-INLINE Floats depth_to_texel(const Texture *texture, Floats depth)
+/* Four base-255 digits. They cannot hold 1, and are finer than a float from 1/128 up. */
+INLINE Floats rgba8_depth(Floats depth)
 {
-    Floats code = texture->format == FORMAT_D32F  ? d32f_code(depth)
+    const double steps = 255.0 * 255 * 255 * 255;
+    depth = clamp(depth, 0, 1 - FLT_EPSILON / 2);
+    EACH_LANE_IN (i, depth < 0x1p-7f)
+        depth[i] = (float)(floor(depth[i] * steps) / steps);
+    return depth;
+}
+
+INLINE Floats depth_to_code(const Texture *texture, Floats depth)
+{
+    if (texture->through_range)
+        depth = (2 * depth - 1) * 0.5f + 0.5f;
+    Floats code = texture->format >= FORMAT_D32F  ? d32f_code(depth)
                   : texture->format == FORMAT_D24 ? d24_code(depth)
                                                   : d16_code(depth);
     return code * texture->sign;
+}
+
+/* A packed map is compared by hand, so its references are not packed. */
+INLINE Floats depth_to_texel(const Texture *texture, Floats depth)
+{
+    Floats code = depth_to_code(texture, depth);
+    return texture->format == FORMAT_RGBA8 ? rgba8_depth(code * texture->sign) * texture->sign
+                                           : code;
+}
+
+/* From 0 at the near end to 1, whichever way the texture stores it. */
+INLINE Floats forward_depth(const Texture *texture, Floats depth)
+{
+    return texture->reversed ? 1 - depth : depth;
 }
 
 INLINE Floats texel_to_depth(const Texture *texture, Floats texel)
@@ -45,7 +71,7 @@ INLINE Floats texel_to_depth(const Texture *texture, Floats texel)
 /* a < b is the same as (the next float after a) <= b. */
 INLINE Floats reference_to_key(const Texture *texture, Floats reference)
 {
-    Floats key = depth_to_texel(texture, reference);
+    Floats key = depth_to_code(texture, reference);
     if (!texture->strict)
         return key;
     Ints bits = (Ints)(key + 0.0f);

@@ -108,6 +108,7 @@ Floats SIMD(fetch)(const Texture *texture, Ints x, Ints y);
 typedef struct {
     Ints x, y;
     Uv share;
+    Ints face; /* of a cube */
 } Footprint;
 
 INLINE Floats blend_four(const Floats values[4], Uv share)
@@ -117,5 +118,5 @@ INLINE Floats blend_four(const Floats values[4], Uv share)
 
 Footprint SIMD(footprint)(const Texture *texture, const Site *site, Uv offset, TapKind kind);
 
-/* Converts one row of depths. They are read a whole vector past the texture's width. */
-void SIMD(upload_row)(const Texture *texture, int y, const float *depths);
+/* Fills the texture, or all faces of a cube, from a grey image. */
+void SIMD(upload)(const Texture *texture, const gn_image *depths);

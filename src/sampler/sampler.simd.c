@@ -1,5 +1,6 @@
 /* The sampler in full: wraps, and the ideal model beside the hardware's. */
-#include "sampler/sampler.h"
+#include "base/image.h"
+#include "sampler/cube.h"
 
 /* Brings a coordinate within ±limit without changing what it reads. */
 static Floats bring_near(Wrap wrap, Floats coordinate, float limit)
@@ -27,18 +28,21 @@ static Ints wrap_index(Wrap wrap, Ints index, int size)
     return clamp_int(index, 0, size - 1);
 }
 
-/* Each index is wrapped by itself. The border's depth is 1. */
+/* Each index is wrapped by itself. The border is as far away as can be. */
 Floats SIMD(fetch)(const Texture *texture, Ints x, Ints y)
 {
+    if (texture->faces)
+        return SIMD(cube_fetch)(texture, splat_int(texture->face), x, y);
     Ints column = wrap_index(texture->wrap, x, texture->width);
     Ints row = wrap_index(texture->wrap, y, texture->height);
     Floats texel = gather(texture->texels, row * texture->pitch + column);
     if (texture->wrap != WRAP_BORDER)
         return texel;
-    return choose((column == x) & (row == y), texel, splat(texture->sign * texture->full_code));
+    return choose((column == x) & (row == y), texel,
+                  splat(texture->reversed ? 0 : texture->sign * texture->full_code));
 }
 
-Footprint SIMD(footprint)(const Texture *texture, const Site *site, Uv offset, TapKind kind)
+static Footprint flat_footprint(const Texture *texture, const Site *site, Uv offset, TapKind kind)
 {
     if (texture->model == SAMPLER_IDEAL) {
         /* The textbook: texel centres lie at k + ½, and the shares are the exact fractions. */
@@ -58,37 +62,71 @@ Footprint SIMD(footprint)(const Texture *texture, const Site *site, Uv offset, T
     return (Footprint){x >> 8, y >> 8, {to_floats(x & 255) / 256, to_floats(y & 255) / 256}};
 }
 
-/* Top left, top right, bottom left, bottom right. */
-static void fetch_four(const Texture *texture, const Footprint *at, Floats texels[4])
+/* On a cube, a tap is laid out in the plane of the lookup's face and turned into a direction. */
+Footprint SIMD(footprint)(const Texture *texture, const Site *site, Uv offset, TapKind kind)
 {
-    for (int i = 0; i < 4; i++)
-        texels[i] = SIMD(fetch)(texture, at->x + i % 2, at->y + i / 2);
+    if (!texture->faces)
+        return flat_footprint(texture, site, offset, kind);
+    CubePlace place = SIMD(cube_continue)(
+        splat_int(texture->face), (Uv){offset_coordinate(site->uv.u, offset.u, texture->width),
+                                       offset_coordinate(site->uv.v, offset.v, texture->height)});
+    Site there = site_inside(texture, place.uv);
+    Footprint footprint = flat_footprint(texture, &there, (Uv){0}, kind);
+    footprint.face = place.face;
+    return footprint;
+}
+
+/* Texel i of the four: top left, top right, bottom left, bottom right. */
+static Floats fetch_corner(const Texture *texture, const Footprint *at, int i)
+{
+    Ints x = at->x + i % 2, y = at->y + i / 2;
+    return texture->faces ? SIMD(cube_fetch)(texture, at->face, x, y) : SIMD(fetch)(texture, x, y);
+}
+
+/* At a cube's corner the fourth texel does not exist, and the other three share its weight. */
+static Floats mend_corner(const Texture *texture, const Footprint *at, Floats passes[4],
+                          Floats blended)
+{
+    Floats total = passes[0] + passes[1] + passes[2] + passes[3];
+    Ints at_corner = {0};
+    for (int i = 0; i < 4; i++) {
+        Ints missing = ((Bits)(at->x + i % 2) >= (uint32_t)texture->width) &
+                       ((Bits)(at->y + i / 2) >= (uint32_t)texture->height);
+        passes[i] = choose(missing, (total - passes[i]) / 3, passes[i]);
+        at_corner |= missing;
+    }
+    Floats shared = blend_four(passes, at->share);
+    return choose(at_corner,
+                  texture->model == SAMPLER_IDEAL ? shared : to_floats(round_to_ints(shared)),
+                  blended);
 }
 
 Floats SIMD(tap_anywhere)(const Texture *texture, Site site, Uv offset, Floats key, TapKind kind)
 {
     Footprint at = SIMD(footprint)(texture, &site, offset, kind);
-    if (kind == POINT)
-        return where(key <= SIMD(fetch)(texture, at.x, at.y), splat(256));
-    Floats four[4];
-    fetch_four(texture, &at, four);
-    if (texture->model == SAMPLER_HARDWARE)
-        return to_floats(hardware_blend(to_ints(at.share.u * 256), to_ints(at.share.v * 256),
-                                        passes_side_by_side(key, four[0], four[1]),
-                                        passes_side_by_side(key, four[2], four[3])));
-    for (int i = 0; i < 4; i++)
-        four[i] = where(key <= four[i], splat(256));
-    return blend_four(four, at.share);
+    Floats texels[4], passes[4];
+    for (int i = 0; i < 4; i++) {
+        texels[i] = fetch_corner(texture, &at, i);
+        passes[i] = where(key <= texels[i], splat(256));
+        if (kind == POINT)
+            return passes[0];
+    }
+    Floats blended =
+        texture->model == SAMPLER_IDEAL
+            ? blend_four(passes, at.share)
+            : to_floats(hardware_blend(to_ints(at.share.u * 256), to_ints(at.share.v * 256),
+                                       passes_side_by_side(key, texels[0], texels[1]),
+                                       passes_side_by_side(key, texels[2], texels[3])));
+    return texture->faces ? mend_corner(texture, &at, passes, blended) : blended;
 }
 
 Floats SIMD(texel_anywhere)(const Texture *texture, Site site, Uv offset, TapKind kind)
 {
     Footprint at = SIMD(footprint)(texture, &site, offset, kind);
-    if (kind == POINT)
-        return SIMD(fetch)(texture, at.x, at.y);
     Floats four[4];
-    fetch_four(texture, &at, four);
-    return blend_four(four, at.share);
+    for (int i = 0; i < (kind == POINT ? 1 : 4); i++)
+        four[i] = fetch_corner(texture, &at, i);
+    return kind == POINT ? four[0] : blend_four(four, at.share);
 }
 
 Site SIMD(site_anywhere)(const Texture *texture, Uv uv)
@@ -104,8 +142,13 @@ Site SIMD(site_anywhere)(const Texture *texture, Uv uv)
     return site;
 }
 
-void SIMD(upload_row)(const Texture *texture, int y, const float *depths)
+void SIMD(upload)(const Texture *texture, const gn_image *depths)
 {
-    for (int x = 0; x < texture->width; x += LANES)
-        store(texel_at(texture, x, y), depth_to_texel(texture, load(depths + x)));
+    for (int y = 0; y < depths->height; y++) {
+        float *row = texel_at(texture, 0, y + y / texture->height * TEXTURE_PADDING);
+        memset(row, 0, (size_t)texture->pitch * sizeof *row);
+        image_row_to_floats(depths, y, row);
+        for (int x = 0; x < texture->width; x += LANES)
+            store(row + x, depth_to_texel(texture, load(row + x)));
+    }
 }

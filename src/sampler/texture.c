@@ -2,24 +2,36 @@
 
 #include "base/isa.h"
 
-bool texture_create(Texture *texture, Arena *arena, int width, int height,
+const float cube_axes[6][3][3] = {
+    {{0, 0, -1}, {0, -1, 0}, {1, 0, 0}}, {{0, 0, 1}, {0, -1, 0}, {-1, 0, 0}},
+    {{1, 0, 0}, {0, 0, 1}, {0, 1, 0}},   {{1, 0, 0}, {0, 0, -1}, {0, -1, 0}},
+    {{1, 0, 0}, {0, -1, 0}, {0, 0, 1}},  {{-1, 0, 0}, {0, -1, 0}, {0, 0, -1}}};
+
+bool texture_create(Texture *texture, Arena *arena, int width, int height, bool cube,
                     const ShadowSettings *settings)
 {
     static const float full_codes[] = {
-        [FORMAT_D16] = 0xFFFF, [FORMAT_D24] = 0xFFFFFF, [FORMAT_D32F] = 1};
+        [FORMAT_D16] = 0xFFFF, [FORMAT_D24] = 0xFFFFFF, [FORMAT_D32F] = 1, [FORMAT_RGBA8] = 1};
     Compare compare = settings->compare;
     /* An odd number of cache lines keeps neighbouring rows in different cache sets. */
     int pitch = ((divide_up(width, MAX_LANES) + 1) | 1) * MAX_LANES;
-    *texture = (Texture){.texels = TAKE(arena, float, (size_t)pitch *(size_t)(height + 4)),
-                         .width = width,
-                         .height = height,
-                         .pitch = pitch,
-                         .format = settings->format,
-                         .wrap = settings->wrap,
-                         .model = settings->sampler,
-                         .sign = compare == COMPARE_GEQUAL || compare == COMPARE_GREATER ? -1 : 1,
-                         .strict = compare == COMPARE_LESS || compare == COMPARE_GREATER,
-                         .full_code = full_codes[settings->format],
-                         .scales_exactly = 4096 % width == 0 && 4096 % height == 0};
+    *texture = (Texture){
+        .texels =
+            TAKE(arena, float, (size_t)pitch *(size_t)(height + TEXTURE_PADDING) * (cube ? 6 : 1)),
+        .width = width,
+        .height = height,
+        .pitch = pitch,
+        .format = settings->format,
+        .wrap = cube ? WRAP_EDGE : settings->wrap,
+        .model = settings->format == FORMAT_RGBA8 ? SAMPLER_IDEAL : settings->sampler,
+        .reversed = settings->reversed_z,
+        .through_range = settings->depth_range == MINUS_ONE_TO_ONE,
+        .sign = (compare == COMPARE_GEQUAL || compare == COMPARE_GREATER) != settings->reversed_z
+                    ? -1
+                    : 1,
+        .strict = compare == COMPARE_LESS || compare == COMPARE_GREATER,
+        .full_code = full_codes[settings->format],
+        .scales_exactly = 4096 % width == 0 && 4096 % height == 0};
+    texture->faces = cube ? texture->texels : NULL;
     return texture->texels;
 }

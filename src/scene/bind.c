@@ -185,6 +185,11 @@ bool bind_option(const Binder *binder, const Option *option, void *field, const 
             return false;
         if (value->kind == NODE_MAP)
             return bind_section(binder, option->section, field, value, trail);
+        if (option->preset && strcmp(option->preset, "false") == 0 &&
+            find_name(truths, value->text) >= 0) {
+            *(Origin *)field = find_name(truths, value->text) % 2 ? value->origin : (Origin){0};
+            return true;
+        }
         return (value->kind == NODE_TEXT && !*value->text) ||
                (option->preset && strcasecmp(value->text, option->preset) == 0) ||
                reject(binder, option, value, trail);

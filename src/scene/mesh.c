@@ -21,6 +21,7 @@ typedef struct {
     int *vertex_of;   /* for each position, its latest vertex */
     int *position_of; /* for each vertex */
     int vertex_count;
+    int32_t (*normal_sums)[3]; /* of the corners at each position */
 } Builder;
 
 static Vec3 stored(const Builder *builder, int position)
@@ -141,6 +142,9 @@ static void fill_cluster(const Builder *builder, const PackedNormal *normals, in
     for (int v = cluster.first_vertex; v < cluster.first_vertex + cluster.vertex_count; v++) {
         Vec3 point = stored(builder, builder->position_of[v]);
         float row[4] = {(float)point.x, (float)point.y, (float)point.z, 0};
+        const int32_t *sum = builder->normal_sums[builder->position_of[v]];
+        memcpy(&row[3], &(PackedNormal){pack_normal((Vec3){sum[0], sum[1], sum[2]})},
+               sizeof row[3]);
         memcpy(mesh->vertices + 4 * (size_t)v, row, sizeof row);
         box = box_with(box, point);
     }
@@ -177,7 +181,8 @@ static bool find_clusters(Builder *builder, Arena *arena, Arena *scratch)
     size_t position_count = builder->geometry->positions.count;
     builder->vertex_of = TAKE(scratch, int, position_count);
     builder->position_of = TAKE(scratch, int, 3 * mesh->triangle_count);
-    bool ok = builder->vertex_of && builder->position_of;
+    builder->normal_sums = arena_take_zeroed(scratch, position_count, sizeof *builder->normal_sums);
+    bool ok = builder->vertex_of && builder->position_of && builder->normal_sums;
     for (int c = 0; c < 3; c++) {
         mesh->corners[c] = TAKE_ZEROED(arena, uint8_t, mesh->triangle_count + MAX_LANES);
         ok = ok && mesh->corners[c];
@@ -186,6 +191,19 @@ static bool find_clusters(Builder *builder, Arena *arena, Arena *scratch)
         return false;
     memset(builder->vertex_of, -1, position_count * sizeof(int));
     return cut_into_clusters(builder, 0, mesh->triangle_count);
+}
+
+static void sum_normals(const Builder *builder, const PackedNormal *normals)
+{
+    for (int f = 0; f < builder->mesh->triangle_count; f++)
+        for (int c = 0; c < 3; c++) {
+            int32_t *sum =
+                builder->normal_sums[builder->geometry->faces.items[f].corners[c].position];
+            for (int axis = 0; axis < 3; axis++)
+                sum[axis] =
+                    (int32_t)((uint32_t)sum[axis] +
+                              (uint32_t)(((normals[3 * f + c] >> 10 * axis & 1023) ^ 512) - 512));
+        }
 }
 
 static bool fill_mesh(Builder *builder, Arena *arena, const PackedNormal *normals, int threads)
@@ -205,6 +223,7 @@ static bool fill_mesh(Builder *builder, Arena *arena, const PackedNormal *normal
     }
     if (!ok)
         return false;
+    sum_normals(builder, normals);
 #pragma omp parallel for num_threads(threads) if (mesh->cluster_count > 64)
     for (int i = 0; i < mesh->cluster_count; i++)
         fill_cluster(builder, normals, i);

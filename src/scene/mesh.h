@@ -19,7 +19,7 @@ typedef struct {
     Cluster *clusters;
     float *box_centre[3], *box_half[3]; /* x, y and z of each cluster's bounds */
 
-    float *vertices;          /* x, y, z and one unused */
+    float *vertices;          /* x, y, z, and the PackedNormal that all its corners average to */
     uint8_t *corners[3];      /* for each triangle, its vertices within its cluster */
     PackedNormal *normals[3]; /* and their normals */
     int32_t *order;           /* its place in the geometry, which settles ties in depth */

@@ -3,7 +3,7 @@
 /* The corners at one position are smoothed in groups of this many, which bounds the work. */
 enum { LARGEST_FAN = 256 };
 
-static PackedNormal pack(Vec3 normal)
+PackedNormal pack_normal(Vec3 normal)
 {
     normal = vec_scale(vec_unit(normal), 511);
     int x = (int)(normal.x + 1024.5), y = (int)(normal.y + 1024.5), z = (int)(normal.z + 1024.5);
@@ -51,7 +51,7 @@ static void smooth_fan(const Geometry *geometry, const int *corners, int count, 
         for (int k = 0; k < count; k++)
             if (k != i && vec_dot(faces[i].unit, faces[k].unit) >= least_cosine)
                 sum = vec_add(sum, faces[k].weighted);
-        normals[corners[i]] = pack(sum);
+        normals[corners[i]] = pack_normal(sum);
     }
 }
 
@@ -68,7 +68,8 @@ PackedNormal *corner_normals(Arena *arena, const Geometry *geometry, double crea
     /* A counting sort by position: fan p ends up between start[p] and start[p + 1]. */
     for (int i = 0; i < corner_count; i++) {
         Corner corner = corner_of(geometry, i);
-        normals[i] = corner.normal == NO_NORMAL ? 0 : pack(geometry->normals.items[corner.normal]);
+        normals[i] =
+            corner.normal == NO_NORMAL ? 0 : pack_normal(geometry->normals.items[corner.normal]);
         start[corner.position + 2] += !normals[i];
     }
     for (int p = 0; p < position_count; p++)

@@ -17,11 +17,36 @@ static const Option image[] = {
     {0},
 };
 
+#define MATRIX RANGED(OPTION_NUMBERS, -1e18, 1e18), .most = 16
+
+static const Option matrices[] = {
+    {KEY(EngineMatrices, convention), CHOICE("opengl", "direct3d", "vulkan"), .preset = "opengl",
+     "Whose clip space the projection leads to."},
+    {KEY(EngineMatrices, view), MATRIX,
+     .help = "16 numbers as they lie in memory: the translation is in the last four."},
+    {KEY(EngineMatrices, projection), MATRIX,
+     .help = "The same. Without a view, it is the product of both."},
+    {0},
+};
+
+static const Option contact[] = {
+    {KEY(Contact, steps), INT(1, 256), .preset = "8", "Steps along the way."},
+    {KEY(Contact, length), LENGTH,
+     .help = "How far it goes toward the light. Without it, 1% of the scene's size."},
+    {KEY(Contact, thickness), LENGTH,
+     .help = "How deep a surface is taken to be. Without it, the length."},
+    {0},
+};
+
 static const Option camera[] = {
     {KEY(Camera, position), VECTOR, .help = "Without it, a three-quarter view of all objects."},
     {KEY(Camera, target), VECTOR, .help = "The point looked at. Without it, the objects' centre."},
     {KEY(Camera, up), VECTOR, .preset = "[0, 1, 0]", "The direction that is up in the picture."},
     {KEY(Camera, fov), NUMBER(0.01, 179), .preset = "35", "The vertical field of view."},
+    {KEY(Camera, orthographic), LENGTH,
+     .help = "Makes the camera orthographic, with a view this high."},
+    {KEY(Camera, matrices), SECTION(EngineMatrices, matrices),
+     .help = "An engine's matrices, in place of all other keys."},
     {KEY(Camera, near), LENGTH, .help = "Nothing nearer is drawn. Without it, fitted."},
     {KEY(Camera, far), LENGTH, .help = "Nothing farther is drawn. Without it, fitted."},
     {0},
@@ -45,6 +70,14 @@ static const Option frustum[] = {
 
 static const Option bias[] = {
     {KEY(Bias, constant), NUMBER(-1, 1), .preset = "0", "Subtracted from the reference depth."},
+    {KEY(Bias, slope), NUMBER(0, 1), .preset = "0",
+     "Subtracted too, times the tangent of the light's angle to the normal."},
+    {KEY(Bias, max), NUMBER(0, 1), .preset = "0",
+     "The most that `slope` subtracts; 0 for no limit."},
+    {KEY(Bias, caster_depth), NUMBER(-1000, 1000), .preset = "0",
+     "Moves casters' vertices away from the light, in texels."},
+    {KEY(Bias, caster_normal), NUMBER(-1000, 1000), .preset = "0",
+     "Moves them against their normals, most where the light grazes."},
     {KEY(Bias, normal), NUMBER(-1000, 1000), .preset = "0",
      "Moves the lookup along the triangle's normal, in texels."},
     {KEY(Bias, receiver_plane), BOOL, .preset = "false",
@@ -61,10 +94,36 @@ static const Option shadow[] = {
      "How the map is filtered."},
     {KEY(ShadowSettings, size), INT(1, MAX_IMAGE_SIZE), .preset = "2048",
      "The map's side in texels."},
-    {KEY(ShadowSettings, format), CHOICE("d16", "d24", "d32f"), .preset = "d32f",
+    {KEY(ShadowSettings, format), CHOICE("d16", "d24", "d32f", "rgba8"), .preset = "d32f",
      "How depths are stored."},
     {KEY(ShadowSettings, frustum), SECTION(Frustum, frustum), .preset = "auto",
      "What the map covers; `auto` fits it to the scene."},
+    {KEY(ShadowSettings, matrices), SECTION(EngineMatrices, matrices),
+     .help = "An engine's matrices for the map, in place of a frustum."},
+    {KEY(ShadowSettings, map), .type = OPTION_PATH,
+     .help = "A captured map to use: a PFM or a 16-bit PNG."},
+    {KEY(ShadowSettings, fit), CHOICE("auto", "scene", "view"), .preset = "auto",
+     "What a sun's maps are fitted to."},
+    {KEY(ShadowSettings, distance), LENGTH,
+     .help = "Shadows fade out at this depth from the camera."},
+    {KEY(ShadowSettings, cascades), INT(0, MAX_CASCADES), .preset = "0",
+     "How many maps a sun splits the view into; 0 chooses."},
+    {KEY(ShadowSettings, splits), RANGED(OPTION_NUMBERS, 1e-12, MAX_COORDINATE),
+     .most = MAX_CASCADES - 1, .help = "The depths at which cascades meet."},
+    {KEY(ShadowSettings, split_weight), NUMBER(0, 1), .preset = "0.8",
+     "Without those: 0 splits evenly, 1 logarithmically."},
+    {KEY(ShadowSettings, cascade_blend), NUMBER(0, 0.5), .preset = "0.2",
+     "The share of a split's depth over which two cascades blend."},
+    {KEY(ShadowSettings, faces), CHOICE("both", "front", "back"), .preset = "both",
+     "Which faces cast, as the light sees them."},
+    {KEY(ShadowSettings, reversed_z), BOOL, .preset = "false",
+     "Stores 1 at the near plane and 0 at the far one."},
+    {KEY(ShadowSettings, depth_range), CHOICE("zero-to-one", "minus-one-to-one"),
+     .preset = "zero-to-one", "The clip range that depths pass through."},
+    {KEY(ShadowSettings, strength), NUMBER(0, 1), .preset = "1",
+     "The share of the light that a full shadow removes."},
+    {KEY(ShadowSettings, contact), SECTION(Contact, contact), .preset = "false",
+     "Contact shadows; `true` takes their defaults."},
     {KEY(ShadowSettings, bias), SECTION(Bias, bias), .preset = "auto",
      "Keeps surfaces from shadowing themselves; `auto` follows the filter's reach."},
     {KEY(ShadowSettings, sampler), CHOICE("hardware", "ideal"), .preset = "hardware",
@@ -112,7 +171,8 @@ static const Option shadow[] = {
 };
 
 static const Option light[] = {
-    {KEY(Light, type), CHOICE("directional", "spot"), .preset = "directional", "A sun, or a lamp."},
+    {KEY(Light, type), CHOICE("directional", "spot", "point"), .preset = "directional",
+     "A sun, or a lamp."},
     {KEY(Light, direction), VECTOR, .preset = "[0.7, -1, -0.45]",
      "The way that the light travels."},
     {KEY(Light, position), VECTOR, .help = "Lamps: where it stands."},
@@ -124,6 +184,9 @@ static const Option light[] = {
      "Spot: the share of the cone's angle over which it fades out."},
     {KEY(Light, radius), NUMBER(0, MAX_COORDINATE),
      .help = "Lamps: the size. Without it, 1% of the distance to the scene's farthest point."},
+    {KEY(Light, falloff), LENGTH,
+     .help = "Lamps: the distance at which the light is halved. Without it, twice that to the "
+             "farthest point."},
     {KEY(Light, shadow), SECTION(ShadowSettings, shadow),
      .help = "The light's shadow map and filter."},
     {0},

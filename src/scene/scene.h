@@ -15,18 +15,40 @@ enum {
     MAX_SAMPLES = 64,
     MAX_TAPS = 256,
     MAX_WEIGHTS = 31,
-    MAX_BLUR = 16
+    MAX_BLUR = 16,
+    MAX_CASCADES = 8
 };
 
-typedef enum { LIGHT_DIRECTIONAL, LIGHT_SPOT } LightType;
-typedef enum { FORMAT_D16, FORMAT_D24, FORMAT_D32F } DepthFormat;
+typedef enum { LIGHT_DIRECTIONAL, LIGHT_SPOT, LIGHT_POINT } LightType;
+typedef enum { FORMAT_D16, FORMAT_D24, FORMAT_D32F, FORMAT_RGBA8 } DepthFormat;
 typedef enum { WRAP_EDGE, WRAP_BORDER, WRAP_REPEAT, WRAP_MIRROR } Wrap;
 typedef enum { COMPARE_LEQUAL, COMPARE_LESS, COMPARE_GEQUAL, COMPARE_GREATER } Compare;
 typedef enum { SAMPLER_HARDWARE, SAMPLER_IDEAL } SamplerModel;
 typedef enum { PATTERN_VOGEL, PATTERN_POISSON } Pattern;
 typedef enum { NOISE_IGN, NOISE_NONE } Noise;
+typedef enum { FIT_AUTO, FIT_SCENE, FIT_VIEW } Fit;
+typedef enum { FACES_BOTH, FACES_FRONT, FACES_BACK } Faces;
+typedef enum { ZERO_TO_ONE, MINUS_ONE_TO_ONE } DepthRange;
+typedef enum { CONVENTION_OPENGL, CONVENTION_DIRECT3D, CONVENTION_VULKAN } Convention;
 typedef enum { MOMENTS_16, MOMENTS_32 } MomentBits;
 typedef enum { SEARCH_ROBUST, SEARCH_CLASSIC } Search;
+
+typedef struct {
+    const float *values;
+    int count;
+} Numbers;
+
+typedef struct {
+    Origin origin;
+    Convention convention;
+    Numbers view, projection;
+} EngineMatrices;
+
+typedef struct {
+    Origin origin;
+    int steps;
+    double length, thickness;
+} Contact;
 
 typedef struct {
     Origin origin;
@@ -37,7 +59,8 @@ typedef struct {
 typedef struct {
     Origin origin;
     Vec3 position, target, up;
-    double fov, near, far;
+    double fov, near, far, orthographic;
+    EngineMatrices matrices;
 } Camera;
 
 typedef struct {
@@ -51,15 +74,10 @@ typedef struct {
     double width, depth, near, far;
 } Frustum;
 
-typedef struct {
-    const float *values;
-    int count;
-} Numbers;
-
 /* Left out, it is `auto`. */
 typedef struct {
     Origin origin;
-    double constant, normal, raster_constant, raster_slope;
+    double constant, slope, max, normal, caster_depth, caster_normal, raster_constant, raster_slope;
     bool receiver_plane;
 } Bias;
 
@@ -69,6 +87,17 @@ typedef struct {
     int size;
     DepthFormat format;
     Frustum frustum;
+    EngineMatrices matrices;
+    Fit fit;
+    int cascades; /* 0 to choose */
+    Numbers splits;
+    double distance, split_weight, cascade_blend, strength;
+    const char *map, *captured_from;
+    gn_image captured; /* read from `map` */
+    Faces faces;
+    bool reversed_z;
+    DepthRange depth_range;
+    Contact contact;
     Bias bias;
     SamplerModel sampler;
     Wrap wrap;
@@ -89,7 +118,7 @@ typedef struct {
     Origin origin;
     LightType type;
     Vec3 position, direction, color;
-    double intensity, angle, cone, softness, radius;
+    double intensity, angle, cone, softness, radius, falloff;
     ShadowSettings shadow;
 } Light;
 
@@ -138,6 +167,3 @@ static inline Object *scene_object(const Scene *scene, int index)
 /* Checks what no single key can show: keys that are missing, or that contradict each other. */
 bool scene_validate(const Scene *scene, gn_error *error);
 bool shadow_validate(const ShadowSettings *shadow, gn_error *error);
-
-/* What a GPU would hold for the light's shadow. */
-size_t shadow_bytes(const Light *light);

@@ -16,10 +16,11 @@ typedef struct {
 typedef struct {
     Instance *instances;
     int instance_count;
-    Box bounds; /* of the objects, without the ground */
-    Vec3 eye;   /* the stage's origin in the world */
-    Matrix view;
-    double half_width, half_height; /* of the view, at distance 1 */
+    Box bounds;        /* of the objects, without the ground */
+    Vec3 eye;          /* the stage's origin in the world */
+    Matrix view, lens; /* to (right, down, forward), and from there to clip space */
+    bool orthographic;
+    double half_width, half_height, pixel_size; /* in a perspective, at distance 1 */
     double near, far;
 } Stage;
 
@@ -39,8 +40,5 @@ void stage_triangle(const Instance *instance, const Cluster *cluster, int triang
 /* The scene must be valid. False if there is no memory. */
 bool stage_build(Stage *stage, Arena *arena, const Scene *scene);
 
-/* Bounds in the space that the affine matrix leads to from the stage's. */
-Box stage_bounds(const Stage *stage, Role role, const Matrix *space);
-
-/* At most the distance from a point to the nearest triangle, and usually close to it. */
-double stage_clearance(const Stage *stage, Role role, Vec3 point);
+/* From a point in the world to the farthest corner of the objects' bounds. */
+double farthest_from(const Stage *stage, Vec3 point);

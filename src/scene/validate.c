@@ -1,9 +1,45 @@
-#include "scene/scene.h"
+#include "scene/camera.h"
 
 /* Each of these returns what is wrong, starting with the key, or NULL. */
 
+static const char *matrices_fault(const EngineMatrices *matrices)
+{
+    if (!matrices->origin.file)
+        return NULL;
+    if (matrices->projection.count != 16 || matrices->view.count % 16)
+        return "matrices: expected 16 numbers for the projection, and for the view if there is one";
+    Matrix to_clip = engine_to_clip(matrices);
+    if (!isnormal(matrix_determinant(&to_clip)))
+        return "matrices: they flatten space, and have no inverse";
+    const float *view = matrices->view.values;
+    return matrices->view.count && (view[3] != 0 || view[7] != 0 || view[11] != 0)
+               ? "matrices.view: expected the translation in the last four numbers; transpose both "
+                 "matrices"
+               : NULL;
+}
+
+static const char *shadow_fault(const ShadowSettings *shadow, LightType type)
+{
+    for (int i = 1; i < shadow->splits.count; i++)
+        if (shadow->splits.values[i] <= shadow->splits.values[i - 1])
+            return "splits: expected rising depths";
+    if (shadow->splits.count && shadow->cascades && shadow->cascades != shadow->splits.count + 1)
+        return "splits: expected one fewer than there are cascades";
+    if (shadow->fit == FIT_SCENE && (shadow->cascades > 1 || shadow->splits.count))
+        return "cascades: they follow the view, so they do not go with `fit: scene`";
+    if (type == LIGHT_POINT && shadow->matrices.origin.file)
+        return "matrices: a point light's cube takes a frustum instead";
+    if (type == LIGHT_POINT && shadow->map && shadow->captured.height != 6 * shadow->captured.width)
+        return "map: expected a cube's six square faces, one below the other";
+    if (shadow->map && !shadow->frustum.origin.file && !shadow->matrices.origin.file)
+        return "map: give the frustum or the matrices that it was drawn with";
+    return matrices_fault(&shadow->matrices);
+}
+
 static const char *camera_fault(const Camera *camera)
 {
+    if (camera->matrices.origin.file)
+        return matrices_fault(&camera->matrices);
     if (camera->near >= camera->far)
         return "near: expected less than far";
     if (vec_largest(camera->up) == 0)
@@ -67,6 +103,9 @@ bool scene_validate(const Scene *scene, gn_error *error)
         fault = light_fault(light);
         if (fault)
             return fail_at(error, light->origin, "lights[%d].%s", i, fault);
+        fault = shadow_fault(&light->shadow, light->type);
+        if (fault)
+            return fail_at(error, light->shadow.origin, "lights[%d].shadow.%s", i, fault);
         if (!shadow_validate(&light->shadow, error))
             return false;
         fault = frustum->origin.file ? frustum_fault(frustum, light->type) : NULL;

@@ -2,6 +2,8 @@
  * hand those points on to the rest of the grid. */
 #include "shadow/field.h"
 
+#include "scene/extent.h"
+
 /* Triangles are cut until they are this many cells across, so that their boxes hug them. */
 enum { LARGEST_PIECE = 4 };
 
@@ -86,12 +88,12 @@ static void sweep(const Grid *grid, int axis, int threads)
         }
 }
 
-/* A flat floor below everything shades nothing from above, and would use up most of the grid. */
+/* A floor would use up most of the grid. */
 static bool is_in_field(const Stage *stage, const Instance *instance, const Emitter *emitter)
 {
-    Box box = transform_box(&instance->to_stage, instance->mesh->bounds);
-    bool is_floor = box.high.y - stage->bounds.low.y <= 1e-6 * vec_largest(box_size(box));
-    return instance->cast && !(is_floor && emitter->place[1] > (emitter->is_sun ? 0 : box.high.y));
+    return can_shade(stage, instance,
+                     (Vec3){emitter->place[0], emitter->place[1], emitter->place[2]},
+                     emitter->is_sun);
 }
 
 static void lay_out(DistanceField *field, Box casters, const Stage *stage, const Emitter *emitter,

@@ -41,7 +41,8 @@ typedef struct {
 typedef struct {
     const Filter *filter;
     const ShadowSettings *settings;
-    float reach; /* of the taps; where that varies, what the bias must cover */
+    float reach;     /* of the taps; where that varies, what the bias must cover */
+    float narrowing; /* of the kernel, in a cascade coarser than the first; else 1 */
     Tilt tilt;
     DepthModel depths;
     Disk taps, search;

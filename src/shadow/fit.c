@@ -1,5 +1,9 @@
 #include "shadow/fit.h"
 
+#include "sampler/texture.h"
+#include "scene/camera.h"
+#include "scene/extent.h"
+
 static const Vec3 up = {0, 1, 0};
 
 static Matrix given_box(const Light *light, const Stage *stage)
@@ -11,47 +15,52 @@ static Matrix given_box(const Light *light, const Stage *stage)
         matrix_view(centre, light->direction, up));
 }
 
-/* A shadow can only lie where casters and receivers overlap, as the light sees them. */
-static Matrix fitted_box(const Light *light, const Stage *stage, double reach)
+static Matrix face_view(int face, Vec3 position)
 {
-    Matrix view = matrix_view((Vec3){0, 0, 0}, light->direction, up);
-    Box casters = stage_bounds(stage, CASTERS, &view),
-        receivers = stage_bounds(stage, RECEIVERS, &view);
-    Box box = {vec_max(casters.low, receivers.low), vec_min(casters.high, receivers.high)};
-    if (box.low.x > box.high.x || box.low.y > box.high.y)
-        box = casters = receivers = stage_bounds(stage, ALL_INSTANCES, &view);
-    box.low.z = casters.low.z;
-    box.high.z = fmax(receivers.high.z, casters.low.z);
-
-    /* The rim leaves room for the filter and for the bias. */
-    Vec3 size = box_size(box);
-    double side = fmax(fmax(size.x, size.y), 1e-12);
-    double rim = side * fmin((2 * reach + 2) / light->shadow.size, 0.25);
-    if (light->shadow.filter == FILTER_pcss)
-        rim += fmin(tan_degrees(light->angle / 2) * size.z, side);
-    double half_width = side / 2 + rim, half_depth = 0.51 * size.z + side / 16;
-    return matrix_product(matrix_orthographic(half_width, half_width, -half_depth, half_depth),
-                          matrix_product(matrix_translation(vec_scale(box_centre(box), -1)), view));
+    Matrix turn = matrix_scaling((Vec3){1, 1, 1});
+    for (int i = 0; i < 9; i++)
+        turn.m[i / 3][i % 3] = cube_axes[face][i / 3][i % 3];
+    return matrix_product(turn, matrix_translation(vec_scale(position, -1)));
 }
 
-static Matrix spot_frustum(const Light *light, const Stage *stage)
+/* All faces of a cube share near and far, so that their depths can be compared across its edges. */
+static int plan_lamp(const Light *light, const Stage *stage, MapPlan *plans)
 {
+    bool cube = light->type == LIGHT_POINT;
+    int count = cube ? 6 : 1;
     Vec3 position = vec_sub(light->position, stage->eye);
-    Matrix view = matrix_view(position, light->direction, up);
-    double half = tan_degrees(light->cone / 2), near = light->shadow.frustum.near,
-           far = light->shadow.frustum.far;
+    double half = cube ? 1 : tan_degrees(light->cone / 2), near = light->shadow.frustum.near,
+           far = light->shadow.frustum.far, farthest = 1e-12;
+    Matrix views[6];
+    for (int i = 0; i < count; i++) {
+        views[i] = cube ? face_view(i, position) : matrix_view(position, light->direction, up);
+        if (!given(far))
+            farthest = fmax(farthest, stage_bounds(stage, ALL_INSTANCES, &views[i]).high.z);
+    }
     if (!given(far)) {
-        far = fmax(1.05 * stage_bounds(stage, ALL_INSTANCES, &view).high.z, 1e-12);
+        far = 1.05 * farthest;
         near = 0.9 * stage_clearance(stage, CASTERS, position) / vec_length((Vec3){half, half, 1});
         near = CLAMP(near, far * 1e-5, far / 2);
     }
-    return matrix_product(matrix_perspective(half, half, near, far), view);
+    for (int i = 0; i < count; i++)
+        plans[i] = (MapPlan){matrix_product(matrix_perspective(half, half, near, far), views[i]),
+                             INFINITY};
+    return count;
 }
 
-Matrix fit_light(const Light *light, const Stage *stage, double reach)
+int plan_maps(const Light *light, const Stage *stage, double reach, MapPlan plans[MAX_CASCADES])
 {
-    if (light->type == LIGHT_SPOT)
-        return spot_frustum(light, stage);
-    return light->shadow.frustum.origin.file ? given_box(light, stage)
-                                             : fitted_box(light, stage, reach);
+    const ShadowSettings *settings = &light->shadow;
+    if (settings->matrices.origin.file) {
+        Matrix to_clip =
+            matrix_product(engine_to_clip(&settings->matrices), matrix_translation(stage->eye));
+        plans[0] = (MapPlan){settings->reversed_z ? reverse_depth(to_clip) : to_clip, INFINITY};
+        return 1;
+    }
+    if (light->type != LIGHT_DIRECTIONAL)
+        return plan_lamp(light, stage, plans);
+    if (!settings->frustum.origin.file)
+        return plan_sun(light, stage, reach, plans);
+    plans[0] = (MapPlan){given_box(light, stage), INFINITY};
+    return 1;
 }

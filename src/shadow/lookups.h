@@ -62,6 +62,6 @@ const Filter *SIMD(filter_for)(const ShadowSettings *settings);
 void SIMD(filter_lookups)(const FilterSetup *setup, const Texture *texture, Lookups *lookups,
                           Floats *results);
 
-/* The same for any number of plain lookups. */
+/* The same for any number of plain lookups; on a cube, for those on the texture's own face. */
 void SIMD(filter_list)(const FilterSetup *setup, const Texture *texture, const gn_lookup *list,
                        size_t count, float *results);

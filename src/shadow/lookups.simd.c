@@ -1,5 +1,7 @@
 #include "shadow/lookups.h"
 
+#include "sampler/cube.h"
+
 #define DECLARE(id, name, help) extern const Filter SIMD(id##_filter);
 #define ADDRESS(id, name, help) &SIMD(id##_filter),
 EACH_FILTER(DECLARE)
@@ -126,13 +128,24 @@ void SIMD(filter_list)(const FilterSetup *setup, const Texture *texture, const g
     for (size_t first = 0; first < count; first += BLOCK_PIXELS) {
         int here = (int)MIN(count - first, BLOCK_PIXELS);
         lookups.count = divide_up(here, LANES);
-        for (int i = 0; i < lookups.count * LANES; i++) {
-            gn_lookup lookup = i < here ? list[first + (size_t)i] : (gn_lookup){NAN, 0, 0};
-            lookups.u[i / LANES][i % LANES] = lookup.u;
-            lookups.v[i / LANES][i % LANES] = lookup.v;
-            lookups.ref[i / LANES][i % LANES] = lookup.ref;
+        Ints own[BLOCK_VECTORS];
+        for (int n = 0; n < lookups.count; n++) {
+            Vec4s row = {0};
+            for (int i = 0; i < LANES; i++) {
+                gn_lookup lookup = list[first + (size_t)MIN(n * LANES + i, here - 1)];
+                row.x[i] = lookup.u, row.y[i] = lookup.v, row.z[i] = lookup.w,
+                row.w[i] = lookup.ref;
+            }
+            CubePlace place =
+                texture->faces ? SIMD(cube_place)(xyz(row)) : (CubePlace){.uv = {row.x, row.y}};
+            own[n] = place.face == texture->face;
+            lookups.u[n] = choose(own[n], place.uv.u, splat(NAN));
+            lookups.v[n] = place.uv.v;
+            lookups.ref[n] = row.w;
         }
         SIMD(filter_lookups)(setup, texture, &lookups, values);
-        memcpy(results + first, values, (size_t)here * sizeof(float));
+        for (int i = 0; i < here; i++)
+            if (own[i / LANES][i % LANES])
+                results[first + (size_t)i] = values[i / LANES][i % LANES];
     }
 }

@@ -1,31 +1,62 @@
 #include "shadow/map.h"
 
+#include "sampler/cube.h"
 #include "shadow/lookups.h"
 
 #include <sched.h>
 
 enum { PREFETCH_ROWS = 8 };
 
+static bool take_tiles(ShadowMap *map, Arena *arena, TileState state)
+{
+    map->pass.columns = divide_up(map->view.width, TILE);
+    int count = map->pass.columns * divide_up(map->view.height, TILE);
+    map->tiles = TAKE(arena, atomic_uchar, count);
+    map->prefiltered = TAKE_ZEROED(arena, atomic_uchar, count);
+    for (int i = 0; map->tiles && i < count; i++)
+        atomic_init(&map->tiles[i], state);
+    return map->tiles && map->prefiltered;
+}
+
 bool SIMD(begin_shadow)(Shadow *shadow, const Light *light, const ShadowContext *context)
 {
-    ShadowMap *map = &shadow->map;
-    const Filter *filter = SIMD(filter_for)(&light->shadow);
-    map->filter = (FilterSetup){filter, &light->shadow, .shortcuts = context->shortcuts,
-                                .probe = context->probe};
-    if (filter->prepare)
-        filter->prepare(&map->filter);
-    shadow_aim(shadow, light, context->stage);
-    if (filter->trace)
-        return filter->begin_tracing(shadow, context);
-
-    Arena *arena = context->arena;
-    if (!texture_create(&map->texture, arena, map->view.width, map->view.height, &light->shadow) ||
-        !take_moments(&map->filter, &map->texture, arena) ||
-        !SIMD(bin_pass)(&map->pass, arena, context->stage, &map->view))
+    if (!shadow_aim(shadow, light, context, SIMD(filter_for)))
         return false;
-    map->tiles = TAKE_ZEROED(arena, atomic_uchar, map->pass.columns * map->pass.rows);
-    map->prefiltered = TAKE_ZEROED(arena, atomic_uchar, map->pass.columns * map->pass.rows);
-    return map->tiles && map->prefiltered;
+    if (shadow->maps->filter.filter->trace)
+        return shadow->maps->filter.filter->begin_tracing(shadow, context);
+    Arena *arena = context->arena;
+    bool captured = light->shadow.map;
+    for (int i = 0; i < shadow->map_count; i++) {
+        ShadowMap *map = &shadow->maps[i];
+        if (shadow->is_cube && i > 0)
+            map->texture = texture_face(shadow->maps->texture, i);
+        else if (!texture_create(&map->texture, arena, map->view.width, map->view.height,
+                                 shadow->is_cube, &light->shadow))
+            return false;
+        if (!take_moments(&map->filter, &map->texture, arena) ||
+            !(captured || SIMD(bin_pass)(&map->pass, arena, context->stage, &map->view)) ||
+            !take_tiles(map, arena, captured ? TILE_DRAWN : TILE_MISSING))
+            return false;
+    }
+    if (captured)
+        SIMD(upload)(&shadow->maps->texture, &light->shadow.captured);
+    return true;
+}
+
+ShadowMap *SIMD(begin_depth_map)(const RasterPass *pass, Arena *arena)
+{
+    ShadowMap *map = TAKE(arena, ShadowMap, 1);
+    if (!map)
+        return NULL;
+    *map = (ShadowMap){.settings = {.format = FORMAT_D32F, .reversed_z = true},
+                       .view = pass->view,
+                       .pass = *pass,
+                       .projection.matrix = matrix_rounded(pass->view.to_clip)};
+    return texture_create(&map->texture, arena, map->view.width, map->view.height, false,
+                          &map->settings) &&
+                   take_tiles(map, arena, TILE_MISSING)
+               ? map
+               : NULL;
 }
 
 static void draw_into_map(const ShadowMap *map, int column, int row, Tile *tile)
@@ -33,6 +64,7 @@ static void draw_into_map(const ShadowMap *map, int column, int row, Tile *tile)
     SIMD(draw_tile)(&map->pass, column, row, tile);
     const Texture texture = map->texture;
     const float *depths = tile->depth;
+    Floats nearest = splat(map->view.nearest);
     for (int y = 0, width = tile->width, height = tile->height; y < height; y += PATCH_HEIGHT) {
         float *texels = texel_at(&texture, tile->x, tile->y + y);
         /* The rows lie far apart, and no hardware prefetcher foresees the next. */
@@ -41,7 +73,7 @@ static void draw_into_map(const ShadowMap *map, int column, int row, Tile *tile)
             for (int x = 0; x < width; x += 16)
                 __builtin_prefetch(texels + ahead * texture.pitch + x, 1);
         for (int x = 0; x < width; x += STRIP_WIDTH) {
-            Floats depth = maximum(load(depths + PIXEL_INDEX(x, y)), splat(0));
+            Floats depth = maximum(load(depths + PIXEL_INDEX(x, y)), nearest) * away_sign(&texture);
             store_patch(texels + x, texture.pitch, depth_to_texel(&texture, depth));
         }
     }
@@ -100,9 +132,42 @@ INLINE void require(const ShadowMap *map, atomic_uchar *states, MakeTile *make, 
     }
 }
 
+/* Draws what lies in line with a part of a cube's face's plane on each of the other faces. Such a
+ * part is seen from the face beside it at a w of at least 1. */
+static void require_neighbours(const ShadowMap *map, Area area, Tile *scratch)
+{
+    int own = map->texture.face;
+    float half = (float)map->texture.width / 2, far = 1e6f;
+    const float low[] = {MAX(area.left / half - 1, -far), MAX(area.top / half - 1, -far)};
+    const float high[] = {MIN(area.right / half - 1, far), MIN(area.bottom / half - 1, far)};
+    for (int side = 0; side < 4; side++) {
+        int axis = side / 2;
+        float sign = side % 2 ? -1 : 1, outermost = side % 2 ? -low[axis] : high[axis];
+        if (outermost < 1)
+            continue;
+        int face = cube_face(scale3(splat3(cube_axes[own][axis]), splat(sign)))[0];
+        Range x = range_empty(), y = range_empty();
+        for (int corner = 0; corner < 4; corner++) {
+            float out = corner % 2 ? outermost : 1,
+                  along = corner / 2 ? low[1 - axis] : high[1 - axis];
+            Vec3s direction = add3(splat3(cube_axes[own][2]),
+                                   add3(scale3(splat3(cube_axes[own][axis]), splat(sign * out)),
+                                        scale3(splat3(cube_axes[own][1 - axis]), splat(along))));
+            widen(&x, (dot3(direction, splat3(cube_axes[face][0])) / out + 1) * half);
+            widen(&y, (dot3(direction, splat3(cube_axes[face][1])) / out + 1) * half);
+        }
+        const ShadowMap *neighbour = map + (face - own);
+        require(neighbour, neighbour->tiles, draw_into_map,
+                area_grown((Area){x.low[0], y.low[0], x.high[0], y.high[0]}, 2), scratch);
+    }
+}
+
 void SIMD(require_area)(const ShadowMap *map, Area area, Tile *scratch)
 {
     require(map, map->tiles, draw_into_map, area, scratch);
+    if (map->texture.faces && (MIN(area.left, area.top) <= 0 ||
+                               MAX(area.right, area.bottom) >= (float)map->texture.width))
+        require_neighbours(map, area, scratch);
 }
 
 void SIMD(require_moments)(const ShadowMap *map, Area area, Tile *scratch)

@@ -29,6 +29,17 @@ struct Visibility {
     int mask;
 };
 
+INLINE void set_uniform(Visibility *visibility, bool lit)
+{
+    visibility->at[0] = splat(lit);
+    visibility->mask = UNIFORM;
+}
+
+/* The number of the face or cascade; a fraction where two blend. */
+Floats SIMD(layer_at)(const Shadow *shadow, Vec3s position);
+
+void SIMD(receive_from_map)(const ShadowMap *map, const Receivers *receivers, Tile *scratch,
+                            Visibility *visibility);
 void SIMD(receive_shadow)(const Shadow *shadow, const Receivers *receivers, Tile *scratch,
                           Visibility *visibility);
 
@@ -42,3 +53,4 @@ typedef struct {
 
 /* Settles such a block from its corners alone, if it can. */
 Verdict SIMD(settle_outline)(const Shadow *shadow, const Outline *outline, Tile *scratch);
+Verdict SIMD(settle_on_map)(const ShadowMap *map, const Outline *outline, Tile *scratch);

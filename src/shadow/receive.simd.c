@@ -16,6 +16,15 @@ static void find_slopes(const Projection *projection, const Receivers *receivers
     }
 }
 
+static Floats slope_bias(const ShadowMap *map, Vec3s position, Vec3s normal)
+{
+    const float *source = map->view.shift.source;
+    Vec3s to_light = sub3(splat3(source), scale3(position, splat(source[3]))),
+          across = cross3(normal, to_light);
+    Floats tangent = square_root(dot3(across, across)) / absolute(dot3(normal, to_light));
+    return minimum(map->projection.slope_bias * tangent, splat(map->projection.most_slope_bias));
+}
+
 /* Fills the lookups from `count` vectors of receivers, and `w` with their distances along a lamp's
  * axis. Returns whether a wanted receiver lies outside the map, and so is lit. */
 INLINE bool project(const ShadowMap *map, const Receivers *receivers, int count, Lookups *lookups,
@@ -26,9 +35,15 @@ INLINE bool project(const ShadowMap *map, const Receivers *receivers, int count,
     const Receivers in = *receivers;
     Vec3s moved[BLOCK_VECTORS];
     const Vec3s *points = in.positions;
+    float away = away_sign(&map->texture);
     if (projection.normal_offset != 0 || in.lifts) {
         for (int n = 0; n < count; n++) {
             Floats texels = projection.perspective ? row_times_point(m[3], points[n]) : splat(1);
+            if (projection.squash != 0) {
+                /* A texel's size in the normal's direction. */
+                Floats sideways = dot3(in.faces[n & in.face_mask], splat3(projection.across));
+                texels *= square_root(1 - projection.squash * (1 - sideways * sideways));
+            }
             Floats lift = texels * projection.normal_offset + (in.lifts ? in.lifts[n] : splat(0));
             moved[n] = add3(points[n], scale3(in.faces[n & in.face_mask], lift));
         }
@@ -50,19 +65,26 @@ INLINE bool project(const ShadowMap *map, const Receivers *receivers, int count,
             lookups->ref[n] = lookups->ref[n] * shrink + projection.depth_offset;
         }
     }
+    /* The normal offset can carry a lookup past the edge of a cube's face. */
+    float edge = map->texture.faces ? 2 : 0.5f, far = map->view.farthest;
+    /* A shader takes its taps outside the map too. */
+    if (map->filter.probe == PROBE_TAPS)
+        edge = far = 1e4f;
     Range u = range_empty(), v = range_empty();
     Ints outside = {0};
     for (int n = 0; n < count; n++) {
         Ints inside =
-            (maximum(absolute(lookups->u[n] - 0.5f), absolute(lookups->v[n] - 0.5f)) <= 0.5f) &
-            (lookups->ref[n] <= 1);
+            (maximum(absolute(lookups->u[n] - 0.5f), absolute(lookups->v[n] - 0.5f)) <= edge) &
+            (away * lookups->ref[n] <= far);
         Ints wanted = in.wanted[n & in.wanted_mask], idle = ~(wanted & inside);
         outside |= wanted & idle;
         /* A mask's bits are those of a NaN. */
         widen(&u, lookups->u[n] = (Floats)((Ints)lookups->u[n] | idle));
         widen(&v, lookups->v[n] = (Floats)((Ints)lookups->v[n] | idle));
-        lookups->ref[n] -= projection.constant_bias;
+        lookups->ref[n] -= away * projection.constant_bias;
     }
+    for (int n = 0; projection.slope_bias != 0 && n < count; n++)
+        lookups->ref[n] -= away * slope_bias(map, in.positions[n], in.faces[n & in.face_mask]);
     lookups->count = count;
     if (map->filter.tilt)
         find_slopes(&projection, &in, points, lookups);
@@ -82,7 +104,8 @@ static void require_reach(const ShadowMap *map, Lookups *lookups, Area area, flo
     if (setup->filter->bound_reach) {
         Range refs = range_empty();
         for (int n = 0; n < lookups->count; n++)
-            widen(&refs, where(is_number(lookups->u[n]), lookups->ref[n]));
+            widen(&refs,
+                  where(is_number(lookups->u[n]), forward_depth(&map->texture, lookups->ref[n])));
         deepest = greatest(refs.high) + ref_error;
         lookups->reach = setup->filter->bound_reach(setup, deepest, 0);
     }
@@ -115,17 +138,11 @@ static bool can_settle(const FilterSetup *setup)
     return setup->shortcuts && !setup->probe && !setup->filter->prefilter && !setup->filter->trace;
 }
 
-void SIMD(receive_shadow)(const Shadow *shadow, const Receivers *receivers, Tile *scratch,
-                          Visibility *visibility)
+void SIMD(receive_from_map)(const ShadowMap *map, const Receivers *receivers, Tile *scratch,
+                            Visibility *visibility)
 {
     static const int corners[] = {BLOCK_LANE(0, 0), BLOCK_LANE(BLOCK - 1, 0),
                                   BLOCK_LANE(0, BLOCK - 1)};
-    const ShadowMap *map = &shadow->map;
-    if (map->filter.filter->trace) {
-        map->filter.filter->trace(shadow, receivers, visibility);
-        visibility->mask = VARYING;
-        return;
-    }
     Lookups lookups;
     Floats w[BLOCK_VECTORS];
     Area area;
@@ -143,8 +160,7 @@ void SIMD(receive_shadow)(const Shadow *shadow, const Receivers *receivers, Tile
         SIMD(filter_lookups)(&map->filter, &map->texture, &lookups, visibility->at);
         visibility->mask = VARYING;
     } else {
-        visibility->at[0] = splat(verdict == ALL_LIT && !map->filter.probe);
-        visibility->mask = UNIFORM;
+        set_uniform(visibility, verdict == ALL_LIT && !map->filter.probe);
     }
 }
 
@@ -155,18 +171,18 @@ INLINE Floats row_error(const float row[4], Vec3s point, float error)
     return size * (error + largest3(point) * 0x1p-22f) + fabsf(row[3]) * 0x1p-22f;
 }
 
-Verdict SIMD(settle_outline)(const Shadow *shadow, const Outline *outline, Tile *scratch)
+Verdict SIMD(settle_on_map)(const ShadowMap *map, const Outline *outline, Tile *scratch)
 {
-    const Projection *projection = &shadow->map.projection;
-    const Texture *texture = &shadow->map.texture;
+    const Projection *projection = &map->projection;
+    const Texture *texture = &map->texture;
     const float(*m)[4] = projection->matrix.m;
     Lookups lookups;
     Floats w[OUTLINE_VECTORS] = {0}, uv_error = {0}, ref_error = {0};
     Area area;
     Receivers corners = {outline->corners, &outline->face, UNIFORM, (Ints[]){splat_int(-1)},
                          UNIFORM};
-    if (!can_settle(&shadow->map.filter) ||
-        project(&shadow->map, &corners, OUTLINE_VECTORS, &lookups, w, &area))
+    if (!can_settle(&map->filter) || projection->slope_bias != 0 ||
+        project(map, &corners, OUTLINE_VECTORS, &lookups, w, &area))
         return UNSETTLED;
     for (int n = 0; n < OUTLINE_VECTORS; n++) {
         Vec3s corner = outline->corners[n];
@@ -180,20 +196,25 @@ Verdict SIMD(settle_outline)(const Shadow *shadow, const Outline *outline, Tile 
             (row_error(m[2], corner, outline->error) + unshifted * w_error) * shrink + 0x1p-23f,
             ref_error);
         /* Past either end of the depth range, a reference is not linear in the position. */
-        if (!all((ref + MAX(projection->constant_bias, 0) + 2 * ref_error < 1) &
-                 (ref > 2 * ref_error)))
+        if (!all(absolute(ref - 0.5f) + fabsf(projection->constant_bias) + 2 * ref_error < 0.5f))
             return UNSETTLED;
     }
 
     /* The corners have these errors, and so has each pixel between them. */
     float texel_error = 2 * greatest(uv_error) * (float)MAX(texture->width, texture->height);
+    /* Near a cube's edge, some pixels may belong to another face. */
+    if (texture->faces &&
+        !(MIN(area.left, area.top) >
+              2 * fabsf(projection->normal_offset) * (float)texture->width + texel_error &&
+          MAX(area.right, area.bottom) <
+              (1 - 2 * fabsf(projection->normal_offset)) * (float)texture->width - texel_error))
+        return UNSETTLED;
     float depth_error = 2 * greatest(ref_error);
-    require_reach(&shadow->map, &lookups, area_grown(area, texel_error), depth_error, scratch);
-    Slab slab =
-        SIMD(fit_slab)(texture, &lookups, shadow->map.filter.tilt, area, (const int[]){0, 1, 2});
+    require_reach(map, &lookups, area_grown(area, texel_error), depth_error, scratch);
+    Slab slab = SIMD(fit_slab)(texture, &lookups, map->filter.tilt, area, (const int[]){0, 1, 2});
     slab.low -= depth_error * texture->full_code +
                 texel_error * (fabsf(slab.slope_x) + fabsf(slab.slope_y));
     slab.high += depth_error * texture->full_code +
                  texel_error * (fabsf(slab.slope_x) + fabsf(slab.slope_y));
-    return settle_within(&shadow->map, &slab, lookups.reach, texel_error);
+    return settle_within(map, &slab, lookups.reach, texel_error);
 }

@@ -32,7 +32,7 @@ Slab SIMD(fit_slab)(const Texture *texture, const Lookups *lookups, Tilt tilt, A
     for (int n = 0; n < lookups->count; n++) {
         Floats x = lookups->u[n] * width - area.left, y = lookups->v[n] * height - area.top;
         Floats depth =
-            texture->format == FORMAT_D32F ? lookups->ref[n] : clamp(lookups->ref[n], 0, 1);
+            texture->format >= FORMAT_D32F ? lookups->ref[n] : clamp(lookups->ref[n], 0, 1);
         widen(&above, depth * scale - (x * slab.slope_x + y * slab.slope_y));
     }
     Floats stray = {0};
@@ -44,7 +44,8 @@ Slab SIMD(fit_slab)(const Texture *texture, const Lookups *lookups, Tilt tilt, A
     }
     slab.tilt_error = tilt ? greatest(stray) : 0;
     /* A fixed-point code is within 1 of the scaled depth. */
-    float step = texture->format == FORMAT_D32F ? FLT_MIN : 1;
+    float step = (texture->format >= FORMAT_D32F ? FLT_MIN : 1) +
+                 (texture->through_range ? FLT_EPSILON * texture->full_code : 0);
     slab.low = least(above.low) - step;
     slab.high = greatest(above.high) + step;
     return slab;
@@ -90,7 +91,7 @@ INLINE bool scan(const Texture *texture, const Slab *slab, Area area, float affo
 Verdict SIMD(settle)(const Texture *texture, const Slab *slab, Tilt tilt, float reach)
 {
     /* A tilted reference may be clamped at 0 or 1, which only `lequal` is sure not to notice. */
-    if (tilt && (texture->strict || texture->sign < 0))
+    if (tilt && (texture->strict || texture->sign != away_sign(texture)))
         return UNSETTLED;
     reach += TAP_SLACK;
     Area area = area_grown(slab->area, reach);
@@ -117,5 +118,7 @@ float SIMD(nearest_depth)(const Texture *texture, Area area)
     Range texels;
     if (!scan(texture, &(Slab){area}, area_grown(area, TAP_SLACK), 16 * AFFORDABLE_TEXELS, &texels))
         return 0;
-    return least(texel_to_depth(texture, texture->sign > 0 ? texels.low : texels.high));
+    return least(forward_depth(
+        texture,
+        texel_to_depth(texture, texture->sign == away_sign(texture) ? texels.low : texels.high)));
 }

@@ -13,12 +13,22 @@ typedef struct {
     float depth_offset;
     bool perspective;
     float normal_offset; /* the normal bias on the stage, for w = 1 */
-    float constant_bias;
+    float squash;        /* 1 - (a texel's height / its width)², for a flattened map */
+    float across[3];     /* the unit vector along u */
+    float constant_bias, slope_bias, most_slope_bias;
+
     FloatMatrix planes; /* from a plane on the stage to one in (texel x, texel y, ref) */
 } Projection;
 
+/* Depths in the camera's view between which something fades out; infinite if it never does. */
 typedef struct {
+    float start, end;
+} Blend;
+
+typedef struct ShadowMap {
+    ShadowSettings settings; /* the light's, with the kernel narrowed in a coarser cascade */
     FilterSetup filter;
+    Blend blend; /* into the next cascade */
     RasterView view;
     Projection projection;
     Texture texture;
@@ -51,20 +61,26 @@ struct ShadowContext {
     bool shortcuts;
     Probe probe;
     Tracer tracer;
-    double pixel_angle;
 };
 
 struct Shadow {
     bool automatic_bias;
-    ShadowMap map; /* of which a filter without a map uses `filter` alone */
+    ShadowMap *maps; /* a filter without a map uses the first one's `filter` alone */
+    int map_count;
+    bool is_cube;
+    float camera_axis[3];
+    Blend fade;
     Emitter emitter;
     const struct DistanceField *field;
     Tracer tracer;
     float lift_per_distance, least_lift; /* how far off its surface a ray starts */
 };
 
-/* Sets the emitter, and the map's view and projection. The filter must be prepared. */
-void shadow_aim(Shadow *shadow, const Light *light, const Stage *stage);
+typedef const Filter *FindFilter(const ShadowSettings *settings);
+
+/* Sets up all but the maps' textures and passes. False if there is no memory. */
+bool shadow_aim(Shadow *shadow, const Light *light, const ShadowContext *context,
+                FindFilter *find_filter);
 
 /* For a map that comes with no scene. */
 DepthModel depth_model_of_settings(const Light *light, int size);

@@ -32,7 +32,8 @@ INLINE Floats reference_at(const Lookup *at, Uv offset)
     if (at->tilt == NO_TILT)
         return at->ref;
     Floats change = at->slope.u * offset.u + at->slope.v * offset.v;
-    return at->ref + (at->tilt == TILT_TOWARD_LIGHT ? minimum(change, splat(0)) : change);
+    return at->ref +
+           (at->tilt == TILT ? change : where(change * away_sign(&at->texture) < 0, change));
 }
 
 /* In texels from the lookup. */

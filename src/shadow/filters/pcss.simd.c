@@ -34,14 +34,16 @@ INLINE void search(const Lookup *at, Uv axis, Floats radius, Ints active, bool p
                    Blockers *found)
 {
     const DepthModel model = at->setup->depths;
-    float bias = (float)at->setup->settings->search_bias;
+    float bias = (float)at->setup->settings->search_bias, away = away_sign(&at->texture);
+    Floats receiver = forward_depth(&at->texture, at->ref);
     axis = scaled(axis, radius);
     for (int k = 0; k < taps; k++) {
         Uv offset = disk_offset(&at->setup->search, k, axis);
         Floats depth = read_depth(at, offset);
-        Ints blocks = active & (depth < reference_at(at, offset) - bias);
+        Ints blocks = active & (away * depth < away * reference_at(at, offset) - bias);
+        depth = forward_depth(&at->texture, depth);
         if (picky) {
-            Floats cone = 2 * spread(model, at->ref, depth) + 1;
+            Floats cone = 2 * spread(model, receiver, depth) + 1;
             blocks &= offset.u * offset.u + offset.v * offset.v <= cone * cone;
         }
         found->count += where(blocks, splat(1));
@@ -56,7 +58,7 @@ INLINE Blockers find_blockers(const Lookup *at, Uv axis)
     int taps = at->setup->search.count;
     Blockers found = {0};
     /* A blocker at the near plane, depth 0, would cast the widest penumbra. */
-    Floats radius = spread(at->setup->depths, at->ref, splat(0));
+    Floats radius = spread(at->setup->depths, forward_depth(&at->texture, at->ref), splat(0));
     if (at->setup->settings->search == SEARCH_CLASSIC) {
         search(at, axis, radius, everywhere, false, taps, &found);
         return found;
@@ -83,7 +85,8 @@ INLINE void pcss(Lookup *at)
     Blockers blockers = find_blockers(at, axis);
     Ints blocked = blockers.count > 0;
     Floats blocker = to_depth(model, blockers.distances / blockers.count);
-    Floats radius = where(blocked, limited(at->setup, spread(model, at->ref, blocker)));
+    Floats radius = where(
+        blocked, limited(at->setup, spread(model, forward_depth(&at->texture, at->ref), blocker)));
     if (any(blocked))
         add_disk(at, scaled(axis, radius));
     set_result(at, choose(blocked, result_of(at), splat(1)));
@@ -111,7 +114,8 @@ static Reach bound_reach(const FilterSetup *setup, float deepest, float nearest)
     float radius =
         limited(setup, spread(setup->depths, splat(deepest + rounding), splat(nearest)))[0];
     /* A failed comparison proves a blocker only where the two tests are the same. */
-    bool same_test = settings->compare == COMPARE_LEQUAL && settings->search_bias == 0;
+    bool same_test = settings->compare == COMPARE_LEQUAL && settings->search_bias == 0 &&
+                     settings->depth_range == ZERO_TO_ONE;
     float first_read = settings->search == SEARCH_CLASSIC ? search * setup->search.innermost : 0;
     return (Reach){radius * setup->taps.outermost + 1 + JUST_OVER,
                    same_test ? first_read + 0.5f + JUST_OVER : INFINITY,

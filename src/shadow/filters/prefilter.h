@@ -9,7 +9,7 @@ typedef Vec4s MomentsOf(const FilterSetup *setup, Floats depth);
 INLINE Floats linear_depth(const FilterSetup *setup, Floats stored)
 {
     float beyond_one = setup->depths.beyond_one;
-    stored = clamp(stored, 0, 1);
+    stored = clamp(setup->settings->reversed_z ? 1 - stored : stored, 0, 1);
     return beyond_one ? stored * beyond_one / (beyond_one + (1 - stored)) : stored;
 }
 

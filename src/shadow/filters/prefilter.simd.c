@@ -60,7 +60,10 @@ void SIMD(blur_moments)(const FilterSetup *setup, const Texture *texture, int le
 
 Vec4s SIMD(read_moments)(const FilterSetup *setup, const Texture *texture, Site site)
 {
-    Footprint at = SIMD(footprint)(texture, &site, offset(0, 0), BILINEAR);
+    /* Each face of a cube has moments of its own, blurred across its edges. */
+    Texture face = *texture;
+    face.faces = NULL;
+    Footprint at = SIMD(footprint)(&face, &site, offset(0, 0), BILINEAR);
     Floats x[4], y[4], z[4], w[4];
     UNROLL
     for (int i = 0; i < 4; i++) {

@@ -38,7 +38,7 @@ static int count_clear(const Shadow *shadow, Vec3 origin, float turn, int rays)
 
 static void trace(const Shadow *shadow, const Receivers *receivers, Visibility *visibility)
 {
-    int rays = shadow->emitter.size > 0 ? shadow->map.filter.settings->rays : 1;
+    int rays = shadow->emitter.size > 0 ? shadow->maps->filter.settings->rays : 1;
     for (int n = 0; n < BLOCK_VECTORS; n++) {
         Vec3s position = receivers->positions[n];
         Floats lift = largest3(position) * shadow->lift_per_distance + shadow->least_lift;
@@ -47,8 +47,9 @@ static void trace(const Shadow *shadow, const Receivers *receivers, Visibility *
         Vec3s origin = add3(position, scale3(receivers->faces[n & receivers->face_mask], lift));
         Floats turns = gradient_noise(patch_x() + (receivers->x + vector_x(n)),
                                       patch_y() + (receivers->y + vector_y(n)));
-        visibility->at[n] = splat(shadow->map.filter.probe ? (float)rays : 0);
-        EACH_LANE_IN (i, receivers->wanted[n & receivers->wanted_mask] & -!shadow->map.filter.probe)
+        visibility->at[n] = splat(shadow->maps->filter.probe ? (float)rays : 0);
+        EACH_LANE_IN (i,
+                      receivers->wanted[n & receivers->wanted_mask] & -!shadow->maps->filter.probe)
             visibility->at[n][i] =
                 (float)count_clear(shadow, (Vec3){origin.x[i], origin.y[i], origin.z[i]}, turns[i],
                                    rays) /
@@ -62,8 +63,11 @@ static bool begin(Shadow *shadow, const ShadowContext *context)
 {
     Box bounds = context->stage->bounds;
     shadow->tracer = context->tracer;
-    shadow->lift_per_distance = (float)(context->pixel_angle / 128 + 4e-6);
-    shadow->least_lift = (float)(4e-7 * fmax(vec_largest(bounds.low), vec_largest(bounds.high)));
+    const Stage *stage = context->stage;
+    shadow->lift_per_distance = (float)((stage->orthographic ? 0 : stage->pixel_size / 128) + 4e-6);
+    shadow->least_lift =
+        (float)((stage->orthographic ? stage->pixel_size / 128 + 4e-7 * stage->far : 0) +
+                4e-7 * fmax(vec_largest(bounds.low), vec_largest(bounds.high)));
     return true;
 }
 

@@ -69,7 +69,7 @@ static Floats march(const Shadow *shadow, Vec3s position, Vec3s face, Ints activ
         t += maximum(maximum(distance - penumbra - 1, 0.3f * distance),
                      maximum(splat(0.5f), t * 0x1p-20f));
     }
-    return shadow->map.filter.probe ? steps : visibility;
+    return shadow->maps->filter.probe ? steps : visibility;
 }
 
 static void trace(const Shadow *shadow, const Receivers *receivers, Visibility *visibility)
@@ -77,14 +77,15 @@ static void trace(const Shadow *shadow, const Receivers *receivers, Visibility *
     for (int n = 0; n < BLOCK_VECTORS; n++)
         visibility->at[n] =
             !shadow->field->distances
-                ? splat(!shadow->map.filter.probe)
+                ? splat(!shadow->maps->filter.probe)
                 : march(shadow, receivers->positions[n], receivers->faces[n & receivers->face_mask],
                         receivers->wanted[n & receivers->wanted_mask]);
 }
 
 static bool begin(Shadow *shadow, const ShadowContext *context)
 {
-    shadow->field = field_bake(context, &shadow->emitter, shadow->map.filter.settings->field_size);
+    shadow->field =
+        field_bake(context, &shadow->emitter, shadow->maps->filter.settings->field_size);
     return shadow->field;
 }
 

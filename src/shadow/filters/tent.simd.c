@@ -5,16 +5,18 @@
 /* The area to the left of t, for a triangle of area 1 that runs from -1 to 1. */
 INLINE Floats area_before(Floats t)
 {
+    t = clamp(t, -1, 1);
     return 0.5f + t - 0.5f * t * absolute(t);
 }
 
+/* A coarser cascade narrows the tent, but not below 2 texels: it would be rougher than one tap. */
 INLINE void tent(Lookup *at, int width)
 {
     Uv phase = at->site.phase, weights[MAX_GRID], before = {splat(0), splat(0)};
-    float radius = (float)width / 2;
+    float radius = MAX((float)width * at->setup->narrowing, 2) / 2;
     UNROLL
     for (int k = 0; k < width; k++) {
-        float texel_end = (float)k + 0.5f - radius;
+        float texel_end = (float)k + 0.5f - (float)width / 2;
         Uv through = {area_before((texel_end - phase.u) * (1 / radius)),
                       area_before((texel_end - phase.v) * (1 / radius))};
         weights[k] = (Uv){through.u - before.u, through.v - before.v};

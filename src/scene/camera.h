@@ -1,0 +1,13 @@
+/* The camera of a stage: framed, given by its keys, or given by an engine's matrices. */
+#pragma once
+
+#include "scene/stage.h"
+
+/* Sets the stage's eye, view and lens. `bounds` holds the objects in the world. */
+void camera_aim(Stage *stage, const Scene *scene, Box bounds);
+
+/* Sets its near and far, once the instances are placed. */
+void camera_fit_depths(Stage *stage);
+
+/* From the world to clip space with y down and depth from 0 to w. */
+Matrix engine_to_clip(const EngineMatrices *matrices);
