@@ -93,16 +93,17 @@ TEST(each_tolerance_holds_up_to_its_limit)
 static double window_ssim(const gn_image *a, const gn_image *b, int left, int top)
 {
     double mean_a = 0, mean_b = 0, variances = 0, covariance = 0;
-    for (int i = 0; i < 49; i++) {
-        mean_a += *byte_at(a, left + i % 7, top + i / 7) / 49.0;
-        mean_b += *byte_at(b, left + i % 7, top + i / 7) / 49.0;
-    }
-    for (int i = 0; i < 49; i++) {
-        double p = *byte_at(a, left + i % 7, top + i / 7) - mean_a,
-               q = *byte_at(b, left + i % 7, top + i / 7) - mean_b;
-        variances += (p * p + q * q) / 48;
-        covariance += p * q / 48;
-    }
+    for (int y = top; y < top + 7; y++)
+        for (int x = left; x < left + 7; x++) {
+            mean_a += *byte_at(a, x, y) / 49.0;
+            mean_b += *byte_at(b, x, y) / 49.0;
+        }
+    for (int y = top; y < top + 7; y++)
+        for (int x = left; x < left + 7; x++) {
+            double p = *byte_at(a, x, y) - mean_a, q = *byte_at(b, x, y) - mean_b;
+            variances += (p * p + q * q) / 48;
+            covariance += p * q / 48;
+        }
     return (2 * mean_a * mean_b + 6.5025) * (2 * covariance + 58.5225) /
            ((mean_a * mean_a + mean_b * mean_b + 6.5025) * (variances + 58.5225));
 }

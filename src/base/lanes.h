@@ -13,7 +13,7 @@
 #include <string.h>
 
 /* The name of this instruction set's copy of a function or table. */
-#define SIMD(name) SIMD_JOIN(name, ISA)
+#define simd(name) SIMD_JOIN(name, ISA)
 #define SIMD_JOIN(name, isa) SIMD_PASTE(name, isa)
 #define SIMD_PASTE(name, isa) name##_##isa
 

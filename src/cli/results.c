@@ -62,6 +62,7 @@ bool conclude(json_t *report, const char *folder, const Arguments *arguments, gn
     }
     if (folder && !report_write(report, folder, error))
         return false;
+    *error = (gn_error){GN_CHECK_FAILED};
     return !count_in(report, "failed") ||
-           fail_with(error, GN_CHECK_FAILED, folder ? "the report is %s/index.html" : "", folder);
+           (folder && fail_with(error, GN_CHECK_FAILED, "the report is %s/index.html", folder));
 }

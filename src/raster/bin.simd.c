@@ -89,7 +89,7 @@ static void place_clusters(RasterPass *pass, int instance, int first)
                         .needs_clipping = extent.any_codes[lane] & NEEDS_CLIPPING};
 }
 
-bool SIMD(bin_pass)(RasterPass *pass, Arena *arena, const Stage *stage, const RasterView *view)
+bool simd(bin_pass)(RasterPass *pass, Arena *arena, const Stage *stage, const RasterView *view)
 {
     if (!pass_begin(pass, arena, stage, view))
         return false;

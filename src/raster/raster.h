@@ -53,7 +53,7 @@ typedef struct {
 } Tile;
 
 /* False if there is no memory. */
-bool SIMD(bin_pass)(RasterPass *pass, Arena *arena, const Stage *stage, const RasterView *view);
+bool simd(bin_pass)(RasterPass *pass, Arena *arena, const Stage *stage, const RasterView *view);
 
 /* Clears the tile and draws one tile of the pass into it. */
-void SIMD(draw_tile)(const RasterPass *pass, int column, int row, Tile *tile);
+void simd(draw_tile)(const RasterPass *pass, int column, int row, Tile *tile);

@@ -40,7 +40,7 @@ static void draw_clipped(const RasterPass *pass, ClipPoint corners[MAX_CLIPPED_C
     }
     TriangleList fan = {
         vertices, {hub, rim, rim + 1}, count - 2, .first_id = id, .dropped_area = dropped_area};
-    SIMD(draw_triangles)(pass, &fan, tile);
+    simd(draw_triangles)(pass, &fan, tile);
 }
 
 static void clip_triangles(const RasterPass *pass, const TriangleList *list,
@@ -113,7 +113,7 @@ static void draw_cluster(const RasterPass *pass, const Placement *placement, Til
         list.first_id = tile->drawn_count * CLUSTER_TRIANGLES;
         tile->drawn[tile->drawn_count++] = placement;
     }
-    SIMD(draw_triangles)(pass, &list, tile);
+    simd(draw_triangles)(pass, &list, tile);
     if (clipping)
         clip_triangles(pass, &list, points, tile);
 }
@@ -135,7 +135,7 @@ static bool is_hidden(const Placement *placement, const Tile *tile)
     return true;
 }
 
-void SIMD(draw_tile)(const RasterPass *pass, int column, int row, Tile *tile)
+void simd(draw_tile)(const RasterPass *pass, int column, int row, Tile *tile)
 {
     tile->x = column * TILE;
     tile->y = row * TILE;
@@ -154,5 +154,5 @@ void SIMD(draw_tile)(const RasterPass *pass, int column, int row, Tile *tile)
                 draw_cluster(pass, placement, tile);
         }
     }
-    SIMD(clear_blank)(pass, tile);
+    simd(clear_blank)(pass, tile);
 }

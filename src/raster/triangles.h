@@ -18,7 +18,7 @@ typedef struct {
 } TriangleList;
 
 /* Skips the triangles that have a vertex which needs clipping. */
-void SIMD(draw_triangles)(const RasterPass *pass, const TriangleList *list, Tile *tile);
+void simd(draw_triangles)(const RasterPass *pass, const TriangleList *list, Tile *tile);
 
 /* Clears the tile if it is blank. */
-void SIMD(clear_blank)(const RasterPass *pass, Tile *tile);
+void simd(clear_blank)(const RasterPass *pass, Tile *tile);

@@ -151,7 +151,7 @@ INLINE void draw_one(const RasterPass *pass, const Tile *tile, const Triangles *
     }
 }
 
-void SIMD(clear_blank)(const RasterPass *pass, Tile *tile)
+void simd(clear_blank)(const RasterPass *pass, Tile *tile)
 {
     if (!tile->blank)
         return;
@@ -229,7 +229,7 @@ INLINE void draw_list(const RasterPass *pass, const TriangleList *list, Tile *ti
                 fill_tile(tile, &t, first_lane(covers), ids[first_lane(covers)]);
                 t.drawn &= lane_numbers() != first_lane(covers);
             }
-            SIMD(clear_blank)(pass, tile);
+            simd(clear_blank)(pass, tile);
         }
         Ints small = ((t.right - t.left) | (t.bottom - t.top)) < SMALL;
         queue_small(&t, t.drawn & small, ids, &queue, with_ids);
@@ -241,7 +241,7 @@ INLINE void draw_list(const RasterPass *pass, const TriangleList *list, Tile *ti
     test_fragments(pass, tile, &queue, with_ids);
 }
 
-void SIMD(draw_triangles)(const RasterPass *pass, const TriangleList *list, Tile *tile)
+void simd(draw_triangles)(const RasterPass *pass, const TriangleList *list, Tile *tile)
 {
     if (tile->ids)
         draw_list(pass, list, tile, true);

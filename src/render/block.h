@@ -66,22 +66,22 @@ INLINE float screen_top(const TileJob *job)
 }
 
 /* Finds the triangles that the tile shows, and sets up a surface for each. */
-void SIMD(find_surfaces)(TileJob *job);
+void simd(find_surfaces)(TileJob *job);
 
 /* Fills in the surfaces of the block at block->x, block->y. */
-void SIMD(load_surfaces)(const TileJob *job, Block *block);
-void SIMD(load_positions)(const TileJob *job, Block *block);
-Outline SIMD(block_outline)(const TileJob *job, const Block *block);
+void simd(load_surfaces)(const TileJob *job, Block *block);
+void simd(load_positions)(const TileJob *job, Block *block);
+Outline simd(block_outline)(const TileJob *job, const Block *block);
 
-void SIMD(shade_color)(TileJob *job, Block *block, Shaded *shaded);
-void SIMD(shade_visibility)(TileJob *job, Block *block, Shaded *shaded);
+void simd(shade_color)(TileJob *job, Block *block, Shaded *shaded);
+void simd(shade_visibility)(TileJob *job, Block *block, Shaded *shaded);
 /* Gives each of the first light's cascades or faces a colour. */
-void SIMD(tint_layers)(TileJob *job, Block *block, Shaded *shaded);
-void SIMD(add_contact_shadows)(TileJob *job, const StageLight *light, const Receivers *receivers,
+void simd(tint_layers)(TileJob *job, Block *block, Shaded *shaded);
+void simd(add_contact_shadows)(TileJob *job, const StageLight *light, const Receivers *receivers,
                                Visibility *visibility);
 
 /* Writes the block whose first pixel is (x, y) of the image. */
-void SIMD(write_block)(const gn_image *image, int x, int y, const Shaded *shaded);
+void simd(write_block)(const gn_image *image, int x, int y, const Shaded *shaded);
 
 /* Starts to fetch the memory that such a block will be written to, if there is one. */
-void SIMD(prefetch_block)(const gn_image *image, int x, int y);
+void simd(prefetch_block)(const gn_image *image, int x, int y);

@@ -21,7 +21,7 @@ static Ints step_hits(TileJob *job, const StageLight *light, Vec3s point, Ints a
         return active;
     x = choose(active, x, splat(x[first_lane(active)]));
     y = choose(active, y, splat(y[first_lane(active)]));
-    SIMD(require_area)(depths, (Area){least(x), least(y), greatest(x), greatest(y)}, &job->map);
+    simd(require_area)(depths, (Area){least(x), least(y), greatest(x), greatest(y)}, &job->map);
     Floats stored =
         -gather(depths->texture.texels, to_ints(y) * depths->texture.pitch + to_ints(x));
     Floats behind =
@@ -30,7 +30,7 @@ static Ints step_hits(TileJob *job, const StageLight *light, Vec3s point, Ints a
            (behind < light->contact_thickness);
 }
 
-void SIMD(add_contact_shadows)(TileJob *job, const StageLight *light, const Receivers *receivers,
+void simd(add_contact_shadows)(TileJob *job, const StageLight *light, const Receivers *receivers,
                                Visibility *visibility)
 {
     const Stage *stage = &job->frame->stage;

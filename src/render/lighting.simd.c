@@ -27,7 +27,7 @@ INLINE void find_incidence(const TileJob *job, Block *block, const StageLight *l
         }
         return;
     }
-    SIMD(load_positions)(job, block);
+    simd(load_positions)(job, block);
     in->mask = VARYING;
     Floats distances[BLOCK_VECTORS], axial[BLOCK_VECTORS], *strength = in->strength;
     for (int n = 0; n < BLOCK_VECTORS; n++) {
@@ -105,18 +105,18 @@ static void find_shadows(TileJob *job, Block *block, const StageLight *light, co
         receivers.lifts = lifts;
     bool contact = light->contact_steps && unshadowed;
     if (block->one_triangle && !receivers.lifts && !contact) {
-        Outline outline = SIMD(block_outline)(job, block);
-        Verdict verdict = SIMD(settle_outline)(&light->shadow, &outline, &job->map);
+        Outline outline = simd(block_outline)(job, block);
+        Verdict verdict = simd(settle_outline)(&light->shadow, &outline, &job->map);
         if (verdict != UNSETTLED) {
             set_uniform(visibility, verdict == ALL_LIT);
             return;
         }
         receivers.settle = false;
     }
-    SIMD(load_positions)(job, block);
-    SIMD(receive_shadow)(&light->shadow, &receivers, &job->map, visibility);
+    simd(load_positions)(job, block);
+    simd(receive_shadow)(&light->shadow, &receivers, &job->map, visibility);
     if (contact)
-        SIMD(add_contact_shadows)(job, light, &receivers, visibility);
+        simd(add_contact_shadows)(job, light, &receivers, visibility);
     if (any(exempt)) {
         for (int n = BLOCK_VECTORS - 1; n >= 0; n--)
             visibility->at[n] = choose(wanted[n & in->mask], visibility->at[n & visibility->mask],
@@ -135,14 +135,14 @@ static void find_visibility(TileJob *job, Block *block, const StageLight *light,
         visibility->at[n] = 1 - light->strength * (1 - visibility->at[n]);
 }
 
-void SIMD(tint_layers)(TileJob *job, Block *block, Shaded *shaded)
+void simd(tint_layers)(TileJob *job, Block *block, Shaded *shaded)
 {
     static const float tints[MAX_CASCADES + 1][4] = {
         {1, 0.35f, 0.2f},     {0.25f, 0.55f, 1}, {1, 0.85f, 0.2f},   {0.2f, 0.85f, 0.5f},
         {0.85f, 0.35f, 0.9f}, {0.3f, 0.9f, 1},   {0.6f, 0.4f, 0.2f}, {1, 0.7f, 0.75f}};
-    SIMD(load_positions)(job, block);
+    simd(load_positions)(job, block);
     for (int n = BLOCK_VECTORS - 1; n >= 0; n--) {
-        Floats layer = clamp(SIMD(layer_at)(&job->frame->lights->shadow, block->positions[n]), 0,
+        Floats layer = clamp(simd(layer_at)(&job->frame->lights->shadow, block->positions[n]), 0,
                              MAX_CASCADES - 1);
         Ints first = to_ints(layer);
         Vec3s own = xyz(LOAD_ROWS(tints[0], first, 4)),
@@ -154,7 +154,7 @@ void SIMD(tint_layers)(TileJob *job, Block *block, Shaded *shaded)
     shaded->mask = VARYING;
 }
 
-void SIMD(shade_visibility)(TileJob *job, Block *block, Shaded *shaded)
+void simd(shade_visibility)(TileJob *job, Block *block, Shaded *shaded)
 {
     Incidence in;
     Visibility visibility;
@@ -192,7 +192,7 @@ static void add_light(const Block *block, const StageLight *light, const Inciden
                                 in->strength[n & in_mask] * visibility->at[n & visibility_mask]));
 }
 
-void SIMD(shade_color)(TileJob *job, Block *block, Shaded *shaded)
+void simd(shade_color)(TileJob *job, Block *block, Shaded *shaded)
 {
     const Frame *frame = job->frame;
     Vec3s ground = splat3(frame->ground), sky = splat3(frame->sky),

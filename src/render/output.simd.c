@@ -62,7 +62,7 @@ INLINE size_t bytes_per_pixel(const gn_image *image)
     return (size_t)image->channels * (image->type == GN_FLOAT ? sizeof(float) : 1);
 }
 
-void SIMD(prefetch_block)(const gn_image *image, int x, int y)
+void simd(prefetch_block)(const gn_image *image, int x, int y)
 {
     if (x >= image->width || y + BLOCK > image->height)
         return;
@@ -72,7 +72,7 @@ void SIMD(prefetch_block)(const gn_image *image, int x, int y)
         __builtin_prefetch(first + row * image_row_bytes(image), 1);
 }
 
-void SIMD(write_block)(const gn_image *image, int x, int y, const Shaded *shaded)
+void simd(write_block)(const gn_image *image, int x, int y, const Shaded *shaded)
 {
     int width = MIN(image->width - x, BLOCK), height = MIN(image->height - y, BLOCK);
     size_t pixel_bytes = bytes_per_pixel(image);

@@ -13,7 +13,7 @@ INLINE Vec3s position_at(const FloatMatrix *from_screen, Floats x, Floats y, Flo
     return scale3(ray, (1 / m[3][2]) / depth);
 }
 
-void SIMD(load_positions)(const TileJob *job, Block *block)
+void simd(load_positions)(const TileJob *job, Block *block)
 {
     if (block->has_positions)
         return;
@@ -31,7 +31,7 @@ void SIMD(load_positions)(const TileJob *job, Block *block)
     }
 }
 
-Outline SIMD(block_outline)(const TileJob *job, const Block *block)
+Outline simd(block_outline)(const TileJob *job, const Block *block)
 {
     Outline outline = {.face = block->faces[0]};
     for (int n = 0; n < OUTLINE_VECTORS; n++) {

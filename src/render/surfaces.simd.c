@@ -130,7 +130,7 @@ static void set_up_surfaces(const TileJob *job, const Placement *placement,
     STORE_ROWS(surfaces + 12, places.at, SURFACE_FLOATS, last);
 }
 
-void SIMD(find_surfaces)(TileJob *job)
+void simd(find_surfaces)(TileJob *job)
 {
     mark_visible(job);
     memset(job->worker->surfaces, 0, SURFACE_FLOATS * sizeof(float));
@@ -244,7 +244,7 @@ static void load_one(const TileJob *job, Block *block, int32_t id)
                                       to_floats(patch_y() + (block->y + vector_y(n))));
 }
 
-void SIMD(load_surfaces)(const TileJob *job, Block *block)
+void simd(load_surfaces)(const TileJob *job, Block *block)
 {
     int32_t sole = job->block_ids[block->y / BLOCK][block->x / BLOCK];
     block->has_positions = false;

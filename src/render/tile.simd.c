@@ -27,13 +27,13 @@ static void shade_block(TileJob *job, Block *block, Shaded *shaded)
         shade_depth(job, block, shaded);
         return;
     }
-    SIMD(load_surfaces)(job, block);
+    simd(load_surfaces)(job, block);
     if (job->frame->image.channels == 4)
-        SIMD(shade_color)(job, block, shaded);
+        simd(shade_color)(job, block, shaded);
     else
-        SIMD(shade_visibility)(job, block, shaded);
+        simd(shade_visibility)(job, block, shaded);
     if (job->frame->view == GN_VIEW_CASCADES)
-        SIMD(tint_layers)(job, block, shaded);
+        simd(tint_layers)(job, block, shaded);
 }
 
 /* Adds one sample to the block's sums, and leaves the mean so far in its place. */
@@ -62,17 +62,17 @@ static void render_camera_tile(TileJob *job, int column, int row)
     for (int sample = 0; sample < frame->samples; sample++) {
         tile->sample_x = frame->sample_offsets[sample][0];
         tile->sample_y = frame->sample_offsets[sample][1];
-        SIMD(draw_tile)(&frame->camera, column, row, tile);
+        simd(draw_tile)(&frame->camera, column, row, tile);
         if (frame->view != GN_VIEW_DEPTH)
-            SIMD(find_surfaces)(job);
+            simd(find_surfaces)(job);
         for (block.y = 0; block.y < tile->height; block.y += BLOCK)
             for (block.x = 0; block.x < tile->width; block.x += BLOCK) {
-                SIMD(prefetch_block)(&frame->image, tile->x + block.x + BLOCK, tile->y + block.y);
+                simd(prefetch_block)(&frame->image, tile->x + block.x + BLOCK, tile->y + block.y);
                 shade_block(job, &block, &shaded);
                 if (frame->samples > 1)
                     average_samples(job, &block, sample, &shaded);
                 if (sample == frame->samples - 1)
-                    SIMD(write_block)(&frame->image, tile->x + block.x, tile->y + block.y, &shaded);
+                    simd(write_block)(&frame->image, tile->x + block.x, tile->y + block.y, &shaded);
             }
     }
 }
@@ -85,9 +85,9 @@ static void render_map_tile(TileJob *job, int column, int row)
     int left = column * TILE, width = MIN(image->width - left, TILE), height = maps->texture.height;
     for (int y = row * TILE; y < MIN((row + 1) * TILE, image->height); y++) {
         const ShadowMap *map = &maps[y / height];
-        SIMD(require_area)
-        (map, (Area){(float)left, (float)(y % height), (float)left, (float)(y % height)},
-         &job->map);
+        simd(require_area)(
+            map, (Area){(float)left, (float)(y % height), (float)left, (float)(y % height)},
+            &job->map);
         float depths[TILE];
         uint8_t levels[TILE];
         for (int x = 0; x < width; x += LANES) {
@@ -115,6 +115,6 @@ static void render_tile(const Frame *frame, const Worker *worker, int column, in
         render_camera_tile(&job, column, row);
 }
 
-const Kernels SIMD(kernels) = {SIMD(bin_pass),   SIMD(begin_shadow), SIMD(begin_depth_map),
-                               render_tile,      SIMD(filter_for),   SIMD(upload),
-                               SIMD(filter_list)};
+const Kernels simd(kernels) = {simd(bin_pass),   simd(begin_shadow), simd(begin_depth_map),
+                               render_tile,      simd(filter_for),   simd(upload),
+                               simd(filter_list)};

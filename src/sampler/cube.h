@@ -17,10 +17,10 @@ INLINE Ints cube_face(Vec3s d)
     return (along_z & 4) + (along_y & 2) - (choose(along_z, d.z, choose(along_y, d.y, d.x)) < 0);
 }
 
-CubePlace SIMD(cube_place)(Vec3s direction);
+CubePlace simd(cube_place)(Vec3s direction);
 
 /* The place that a point in a face's plane, perhaps past its edge, is in line with. */
-CubePlace SIMD(cube_continue)(Ints face, Uv uv);
+CubePlace simd(cube_continue)(Ints face, Uv uv);
 
 /* A texel past a face's edge comes from the neighbouring face. */
-Floats SIMD(cube_fetch)(const Texture *texture, Ints face, Ints x, Ints y);
+Floats simd(cube_fetch)(const Texture *texture, Ints face, Ints x, Ints y);

@@ -95,14 +95,14 @@ INLINE Ints place_inside(const Texture *texture, Floats coordinate, Floats offse
 }
 
 /* These two take any coordinate, wrap and sampler model. The tap's result is in 256ths. */
-Site SIMD(site_anywhere)(const Texture *texture, Uv uv);
-Floats SIMD(tap_anywhere)(const Texture *texture, Site site, Uv offset, Floats key, TapKind kind);
+Site simd(site_anywhere)(const Texture *texture, Uv uv);
+Floats simd(tap_anywhere)(const Texture *texture, Site site, Uv offset, Floats key, TapKind kind);
 
 /* A lookup without comparison, on the texels' own scale. */
-Floats SIMD(texel_anywhere)(const Texture *texture, Site site, Uv offset, TapKind kind);
+Floats simd(texel_anywhere)(const Texture *texture, Site site, Uv offset, TapKind kind);
 
 /* The texel at whole coordinates, wrapped. */
-Floats SIMD(fetch)(const Texture *texture, Ints x, Ints y);
+Floats simd(fetch)(const Texture *texture, Ints x, Ints y);
 
 /* The first of the texels that a tap reads, and the share of the next ones along u and v. */
 typedef struct {
@@ -116,7 +116,7 @@ INLINE Floats blend_four(const Floats values[4], Uv share)
     return mix(mix(values[0], values[1], share.u), mix(values[2], values[3], share.u), share.v);
 }
 
-Footprint SIMD(footprint)(const Texture *texture, const Site *site, Uv offset, TapKind kind);
+Footprint simd(footprint)(const Texture *texture, const Site *site, Uv offset, TapKind kind);
 
 /* Fills the texture, or all faces of a cube, from a grey image. */
-void SIMD(upload)(const Texture *texture, const gn_image *depths);
+void simd(upload)(const Texture *texture, const gn_image *depths);

@@ -29,10 +29,10 @@ static Ints wrap_index(Wrap wrap, Ints index, int size)
 }
 
 /* Each index is wrapped by itself. The border is as far away as can be. */
-Floats SIMD(fetch)(const Texture *texture, Ints x, Ints y)
+Floats simd(fetch)(const Texture *texture, Ints x, Ints y)
 {
     if (texture->faces)
-        return SIMD(cube_fetch)(texture, splat_int(texture->face), x, y);
+        return simd(cube_fetch)(texture, splat_int(texture->face), x, y);
     Ints column = wrap_index(texture->wrap, x, texture->width);
     Ints row = wrap_index(texture->wrap, y, texture->height);
     Floats texel = gather(texture->texels, row * texture->pitch + column);
@@ -63,11 +63,11 @@ static Footprint flat_footprint(const Texture *texture, const Site *site, Uv off
 }
 
 /* On a cube, a tap is laid out in the plane of the lookup's face and turned into a direction. */
-Footprint SIMD(footprint)(const Texture *texture, const Site *site, Uv offset, TapKind kind)
+Footprint simd(footprint)(const Texture *texture, const Site *site, Uv offset, TapKind kind)
 {
     if (!texture->faces)
         return flat_footprint(texture, site, offset, kind);
-    CubePlace place = SIMD(cube_continue)(
+    CubePlace place = simd(cube_continue)(
         splat_int(texture->face), (Uv){offset_coordinate(site->uv.u, offset.u, texture->width),
                                        offset_coordinate(site->uv.v, offset.v, texture->height)});
     Site there = site_inside(texture, place.uv);
@@ -80,7 +80,7 @@ Footprint SIMD(footprint)(const Texture *texture, const Site *site, Uv offset, T
 static Floats fetch_corner(const Texture *texture, const Footprint *at, int i)
 {
     Ints x = at->x + i % 2, y = at->y + i / 2;
-    return texture->faces ? SIMD(cube_fetch)(texture, at->face, x, y) : SIMD(fetch)(texture, x, y);
+    return texture->faces ? simd(cube_fetch)(texture, at->face, x, y) : simd(fetch)(texture, x, y);
 }
 
 /* At a cube's corner the fourth texel does not exist, and the other three share its weight. */
@@ -101,9 +101,9 @@ static Floats mend_corner(const Texture *texture, const Footprint *at, Floats pa
                   blended);
 }
 
-Floats SIMD(tap_anywhere)(const Texture *texture, Site site, Uv offset, Floats key, TapKind kind)
+Floats simd(tap_anywhere)(const Texture *texture, Site site, Uv offset, Floats key, TapKind kind)
 {
-    Footprint at = SIMD(footprint)(texture, &site, offset, kind);
+    Footprint at = simd(footprint)(texture, &site, offset, kind);
     Floats texels[4], passes[4];
     for (int i = 0; i < 4; i++) {
         texels[i] = fetch_corner(texture, &at, i);
@@ -120,16 +120,16 @@ Floats SIMD(tap_anywhere)(const Texture *texture, Site site, Uv offset, Floats k
     return texture->faces ? mend_corner(texture, &at, passes, blended) : blended;
 }
 
-Floats SIMD(texel_anywhere)(const Texture *texture, Site site, Uv offset, TapKind kind)
+Floats simd(texel_anywhere)(const Texture *texture, Site site, Uv offset, TapKind kind)
 {
-    Footprint at = SIMD(footprint)(texture, &site, offset, kind);
+    Footprint at = simd(footprint)(texture, &site, offset, kind);
     Floats four[4];
     for (int i = 0; i < (kind == POINT ? 1 : 4); i++)
         four[i] = fetch_corner(texture, &at, i);
     return kind == POINT ? four[0] : blend_four(four, at.share);
 }
 
-Site SIMD(site_anywhere)(const Texture *texture, Uv uv)
+Site simd(site_anywhere)(const Texture *texture, Uv uv)
 {
     const float beyond_any_reach = 8192;
     uv = (Uv){bring_near(texture->wrap, uv.u, beyond_any_reach),
@@ -142,7 +142,7 @@ Site SIMD(site_anywhere)(const Texture *texture, Uv uv)
     return site;
 }
 
-void SIMD(upload)(const Texture *texture, const gn_image *depths)
+void simd(upload)(const Texture *texture, const gn_image *depths)
 {
     for (int y = 0; y < depths->height; y++) {
         float *row = texel_at(texture, 0, y + y / texture->height * TEXTURE_PADDING);

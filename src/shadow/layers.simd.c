@@ -37,14 +37,14 @@ static void receive_layer(const Shadow *shadow, int layer, const Receivers *rece
     if (!any(some))
         return;
     if (!any(others)) {
-        SIMD(receive_from_map)(map, receivers, scratch, visibility);
+        simd(receive_from_map)(map, receivers, scratch, visibility);
         return;
     }
     Receivers own = *receivers;
     own.wanted = wanted;
     own.wanted_mask = VARYING;
     Visibility result;
-    SIMD(receive_from_map)(map, &own, scratch, &result);
+    simd(receive_from_map)(map, &own, scratch, &result);
     for (int n = BLOCK_VECTORS - 1; n >= 0; n--) {
         Floats after = visibility->at[n & visibility->mask];
         visibility->at[n] = choose(
@@ -73,7 +73,7 @@ static void receive_layers(const Shadow *shadow, const Receivers *receivers, Til
             receive_layer(shadow, layer, receivers, keys, scratch, visibility);
 }
 
-void SIMD(receive_shadow)(const Shadow *shadow, const Receivers *receivers, Tile *scratch,
+void simd(receive_shadow)(const Shadow *shadow, const Receivers *receivers, Tile *scratch,
                           Visibility *visibility)
 {
     const FilterSetup *setup = &shadow->maps->filter;
@@ -81,7 +81,7 @@ void SIMD(receive_shadow)(const Shadow *shadow, const Receivers *receivers, Tile
         setup->filter->trace(shadow, receivers, visibility);
         visibility->mask = VARYING;
     } else if (shadow->map_count == 1) {
-        SIMD(receive_from_map)(shadow->maps, receivers, scratch, visibility);
+        simd(receive_from_map)(shadow->maps, receivers, scratch, visibility);
     } else {
         receive_layers(shadow, receivers, scratch, visibility);
     }
@@ -95,7 +95,7 @@ void SIMD(receive_shadow)(const Shadow *shadow, const Receivers *receivers, Tile
     visibility->mask = VARYING;
 }
 
-Verdict SIMD(settle_outline)(const Shadow *shadow, const Outline *outline, Tile *scratch)
+Verdict simd(settle_outline)(const Shadow *shadow, const Outline *outline, Tile *scratch)
 {
     Range depths = range_empty();
     for (int n = 0; n < OUTLINE_VECTORS; n++)
@@ -105,15 +105,15 @@ Verdict SIMD(settle_outline)(const Shadow *shadow, const Outline *outline, Tile 
     if (high >= shadow->fade.start)
         return UNSETTLED;
     if (shadow->is_cube)
-        return SIMD(settle_on_map)(&shadow->maps[face_of(shadow, outline->corners[0])[0]], outline,
+        return simd(settle_on_map)(&shadow->maps[face_of(shadow, outline->corners[0])[0]], outline,
                                    scratch);
     const ShadowMap *map = shadow->maps;
     while (low > map->blend.end)
         map++;
-    return high < map->blend.start ? SIMD(settle_on_map)(map, outline, scratch) : UNSETTLED;
+    return high < map->blend.start ? simd(settle_on_map)(map, outline, scratch) : UNSETTLED;
 }
 
-Floats SIMD(layer_at)(const Shadow *shadow, Vec3s position)
+Floats simd(layer_at)(const Shadow *shadow, Vec3s position)
 {
     if (shadow->is_cube)
         return to_floats(face_of(shadow, position));

@@ -56,12 +56,12 @@ INLINE float read_reach(Reach reach)
     return MAX(MAX(reach.taps, reach.search), 4) + 4;
 }
 
-const Filter *SIMD(filter_for)(const ShadowSettings *settings);
+const Filter *simd(filter_for)(const ShadowSettings *settings);
 
 /* May overwrite the lanes that need no lookup. */
-void SIMD(filter_lookups)(const FilterSetup *setup, const Texture *texture, Lookups *lookups,
+void simd(filter_lookups)(const FilterSetup *setup, const Texture *texture, Lookups *lookups,
                           Floats *results);
 
 /* The same for any number of plain lookups; on a cube, for those on the texture's own face. */
-void SIMD(filter_list)(const FilterSetup *setup, const Texture *texture, const gn_lookup *list,
+void simd(filter_list)(const FilterSetup *setup, const Texture *texture, const gn_lookup *list,
                        size_t count, float *results);

@@ -2,16 +2,16 @@
 
 #include "sampler/cube.h"
 
-#define DECLARE(id, name, help) extern const Filter SIMD(id##_filter);
-#define ADDRESS(id, name, help) &SIMD(id##_filter),
+#define DECLARE(id, name, help) extern const Filter simd(id##_filter);
+#define ADDRESS(id, name, help) &simd(id##_filter),
 EACH_FILTER(DECLARE)
-extern const Filter SIMD(weights_filter);
+extern const Filter simd(weights_filter);
 
-const Filter *SIMD(filter_for)(const ShadowSettings *settings)
+const Filter *simd(filter_for)(const ShadowSettings *settings)
 {
     static const Filter *const filters[] = {EACH_FILTER(ADDRESS)};
     const Filter *filter = filters[settings->filter];
-    return filter->takes_weights && settings->weights.count ? &SIMD(weights_filter) : filter;
+    return filter->takes_weights && settings->weights.count ? &simd(weights_filter) : filter;
 }
 
 /* In other sizes, rounding can carry a tap on a texel's centre 1/256 past it. */
@@ -62,7 +62,7 @@ INLINE void compare_windows(Batch *batch, Window *windows, int size)
     batch->count = kept;
 }
 
-void SIMD(filter_lookups)(const FilterSetup *setup, const Texture *texture, Lookups *lookups,
+void simd(filter_lookups)(const FilterSetup *setup, const Texture *texture, Lookups *lookups,
                           Floats *results)
 {
     const Texture state = *texture;
@@ -118,7 +118,7 @@ void SIMD(filter_lookups)(const FilterSetup *setup, const Texture *texture, Look
         results[n] = choose(wanted[n], results[n], splat(!setup->probe));
 }
 
-void SIMD(filter_list)(const FilterSetup *setup, const Texture *texture, const gn_lookup *list,
+void simd(filter_list)(const FilterSetup *setup, const Texture *texture, const gn_lookup *list,
                        size_t count, float *results)
 {
     Lookups lookups = {.x = -1, .reach = {setup->reach, setup->reach, setup->reach}};
@@ -128,7 +128,7 @@ void SIMD(filter_list)(const FilterSetup *setup, const Texture *texture, const g
     for (size_t first = 0; first < count; first += BLOCK_PIXELS) {
         int here = (int)MIN(count - first, BLOCK_PIXELS);
         lookups.count = divide_up(here, LANES);
-        Ints own[BLOCK_VECTORS];
+        Ints own[BLOCK_VECTORS] = {0};
         for (int n = 0; n < lookups.count; n++) {
             Vec4s row = {0};
             for (int i = 0; i < LANES; i++) {
@@ -137,13 +137,13 @@ void SIMD(filter_list)(const FilterSetup *setup, const Texture *texture, const g
                 row.w[i] = lookup.ref;
             }
             CubePlace place =
-                texture->faces ? SIMD(cube_place)(xyz(row)) : (CubePlace){.uv = {row.x, row.y}};
+                texture->faces ? simd(cube_place)(xyz(row)) : (CubePlace){.uv = {row.x, row.y}};
             own[n] = place.face == texture->face;
             lookups.u[n] = choose(own[n], place.uv.u, splat(NAN));
             lookups.v[n] = place.uv.v;
             lookups.ref[n] = row.w;
         }
-        SIMD(filter_lookups)(setup, texture, &lookups, values);
+        simd(filter_lookups)(setup, texture, &lookups, values);
         for (int i = 0; i < here; i++)
             if (own[i / LANES][i % LANES])
                 results[first + (size_t)i] = values[i / LANES][i % LANES];

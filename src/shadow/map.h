@@ -16,14 +16,14 @@ INLINE Area area_grown(Area area, float by)
 }
 
 /* Readies a light's shadow, with none of its tiles drawn. False if there is no memory. */
-bool SIMD(begin_shadow)(Shadow *shadow, const Light *light, const ShadowContext *context);
+bool simd(begin_shadow)(Shadow *shadow, const Light *light, const ShadowContext *context);
 
 /* The camera's depths as a map, reversed, for contact shadows. NULL if there is no memory. */
-ShadowMap *SIMD(begin_depth_map)(const RasterPass *pass, Arena *arena);
+ShadowMap *simd(begin_depth_map)(const RasterPass *pass, Arena *arena);
 
 /* Returns when every texel that a lookup in the area can read is drawn. `scratch` is this
  * thread's tile for depth alone. */
-void SIMD(require_area)(const ShadowMap *map, Area area, Tile *scratch);
+void simd(require_area)(const ShadowMap *map, Area area, Tile *scratch);
 
 /* The same for the moments of a prefiltered map. */
-void SIMD(require_moments)(const ShadowMap *map, Area area, Tile *scratch);
+void simd(require_moments)(const ShadowMap *map, Area area, Tile *scratch);

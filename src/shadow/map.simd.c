@@ -18,9 +18,9 @@ static bool take_tiles(ShadowMap *map, Arena *arena, TileState state)
     return map->tiles && map->prefiltered;
 }
 
-bool SIMD(begin_shadow)(Shadow *shadow, const Light *light, const ShadowContext *context)
+bool simd(begin_shadow)(Shadow *shadow, const Light *light, const ShadowContext *context)
 {
-    if (!shadow_aim(shadow, light, context, SIMD(filter_for)))
+    if (!shadow_aim(shadow, light, context, simd(filter_for)))
         return false;
     if (shadow->maps->filter.filter->trace)
         return shadow->maps->filter.filter->begin_tracing(shadow, context);
@@ -34,16 +34,16 @@ bool SIMD(begin_shadow)(Shadow *shadow, const Light *light, const ShadowContext 
                                  shadow->is_cube, &light->shadow))
             return false;
         if (!take_moments(&map->filter, &map->texture, arena) ||
-            !(captured || SIMD(bin_pass)(&map->pass, arena, context->stage, &map->view)) ||
+            !(captured || simd(bin_pass)(&map->pass, arena, context->stage, &map->view)) ||
             !take_tiles(map, arena, captured ? TILE_DRAWN : TILE_MISSING))
             return false;
     }
     if (captured)
-        SIMD(upload)(&shadow->maps->texture, &light->shadow.captured);
+        simd(upload)(&shadow->maps->texture, &light->shadow.captured);
     return true;
 }
 
-ShadowMap *SIMD(begin_depth_map)(const RasterPass *pass, Arena *arena)
+ShadowMap *simd(begin_depth_map)(const RasterPass *pass, Arena *arena)
 {
     ShadowMap *map = TAKE(arena, ShadowMap, 1);
     if (!map)
@@ -61,7 +61,7 @@ ShadowMap *SIMD(begin_depth_map)(const RasterPass *pass, Arena *arena)
 
 static void draw_into_map(const ShadowMap *map, int column, int row, Tile *tile)
 {
-    SIMD(draw_tile)(&map->pass, column, row, tile);
+    simd(draw_tile)(&map->pass, column, row, tile);
     const Texture texture = map->texture;
     const float *depths = tile->depth;
     Floats nearest = splat(map->view.nearest);
@@ -82,9 +82,10 @@ static void draw_into_map(const ShadowMap *map, int column, int row, Tile *tile)
 static void prefilter_tile(const ShadowMap *map, int column, int row, Tile *scratch)
 {
     float left = (float)(column * TILE), top = (float)(row * TILE);
-    SIMD(require_area)
-    (map, area_grown((Area){left, top, left + TILE - 1, top + TILE - 1}, map->filter.reach + LANES),
-     scratch);
+    simd(require_area)(
+        map,
+        area_grown((Area){left, top, left + TILE - 1, top + TILE - 1}, map->filter.reach + LANES),
+        scratch);
     map->filter.filter->prefilter(&map->filter, &map->texture, column * TILE, row * TILE);
 }
 
@@ -162,7 +163,7 @@ static void require_neighbours(const ShadowMap *map, Area area, Tile *scratch)
     }
 }
 
-void SIMD(require_area)(const ShadowMap *map, Area area, Tile *scratch)
+void simd(require_area)(const ShadowMap *map, Area area, Tile *scratch)
 {
     require(map, map->tiles, draw_into_map, area, scratch);
     if (map->texture.faces && (MIN(area.left, area.top) <= 0 ||
@@ -170,7 +171,7 @@ void SIMD(require_area)(const ShadowMap *map, Area area, Tile *scratch)
         require_neighbours(map, area, scratch);
 }
 
-void SIMD(require_moments)(const ShadowMap *map, Area area, Tile *scratch)
+void simd(require_moments)(const ShadowMap *map, Area area, Tile *scratch)
 {
     require(map, map->prefiltered, prefilter_tile, area, scratch);
 }

@@ -36,11 +36,11 @@ INLINE void set_uniform(Visibility *visibility, bool lit)
 }
 
 /* The number of the face or cascade; a fraction where two blend. */
-Floats SIMD(layer_at)(const Shadow *shadow, Vec3s position);
+Floats simd(layer_at)(const Shadow *shadow, Vec3s position);
 
-void SIMD(receive_from_map)(const ShadowMap *map, const Receivers *receivers, Tile *scratch,
+void simd(receive_from_map)(const ShadowMap *map, const Receivers *receivers, Tile *scratch,
                             Visibility *visibility);
-void SIMD(receive_shadow)(const Shadow *shadow, const Receivers *receivers, Tile *scratch,
+void simd(receive_shadow)(const Shadow *shadow, const Receivers *receivers, Tile *scratch,
                           Visibility *visibility);
 
 /* A block that shows one triangle lies between its four corners: top left, top right, bottom
@@ -52,5 +52,5 @@ typedef struct {
 } Outline;
 
 /* Settles such a block from its corners alone, if it can. */
-Verdict SIMD(settle_outline)(const Shadow *shadow, const Outline *outline, Tile *scratch);
-Verdict SIMD(settle_on_map)(const ShadowMap *map, const Outline *outline, Tile *scratch);
+Verdict simd(settle_outline)(const Shadow *shadow, const Outline *outline, Tile *scratch);
+Verdict simd(settle_on_map)(const ShadowMap *map, const Outline *outline, Tile *scratch);

@@ -113,21 +113,21 @@ static void require_reach(const ShadowMap *map, Lookups *lookups, Area area, flo
     lookups->inside = MIN(read.left, read.top) > 0 && read.right < (float)map->texture.width &&
                       read.bottom < (float)map->texture.height;
     if (setup->filter->prefilter)
-        SIMD(require_moments)(map, area_grown(area, 2), scratch);
+        simd(require_moments)(map, area_grown(area, 2), scratch);
     else
-        SIMD(require_area)(map, area_grown(read, SCAN_MARGIN), scratch);
+        simd(require_area)(map, area_grown(read, SCAN_MARGIN), scratch);
     if (setup->filter->bound_reach && setup->shortcuts)
         lookups->reach = setup->filter->bound_reach(
             setup, deepest,
-            SIMD(nearest_depth)(&map->texture, area_grown(area, lookups->reach.search)));
+            simd(nearest_depth)(&map->texture, area_grown(area, lookups->reach.search)));
 }
 
 static Verdict settle_within(const ShadowMap *map, const Slab *slab, Reach reach, float error)
 {
-    Verdict verdict = SIMD(settle)(&map->texture, slab, map->filter.tilt, reach.taps + error);
+    Verdict verdict = simd(settle)(&map->texture, slab, map->filter.tilt, reach.taps + error);
     if (verdict != ALL_DARK || reach.dark <= reach.taps)
         return verdict;
-    return reach.dark < INFINITY && SIMD(settle)(&map->texture, slab, map->filter.tilt,
+    return reach.dark < INFINITY && simd(settle)(&map->texture, slab, map->filter.tilt,
                                                  reach.dark + error) == ALL_DARK
                ? ALL_DARK
                : UNSETTLED;
@@ -138,7 +138,7 @@ static bool can_settle(const FilterSetup *setup)
     return setup->shortcuts && !setup->probe && !setup->filter->prefilter && !setup->filter->trace;
 }
 
-void SIMD(receive_from_map)(const ShadowMap *map, const Receivers *receivers, Tile *scratch,
+void simd(receive_from_map)(const ShadowMap *map, const Receivers *receivers, Tile *scratch,
                             Visibility *visibility)
 {
     static const int corners[] = {BLOCK_LANE(0, 0), BLOCK_LANE(BLOCK - 1, 0),
@@ -151,13 +151,13 @@ void SIMD(receive_from_map)(const ShadowMap *map, const Receivers *receivers, Ti
     if (verdict == UNSETTLED) {
         require_reach(map, &lookups, area, 0, scratch);
         if (receivers->settle && can_settle(&map->filter)) {
-            Slab slab = SIMD(fit_slab)(&map->texture, &lookups, map->filter.tilt, area, corners);
+            Slab slab = simd(fit_slab)(&map->texture, &lookups, map->filter.tilt, area, corners);
             verdict = settle_within(map, &slab, lookups.reach, 0);
         }
     }
     if (verdict == UNSETTLED || (verdict == ALL_DARK && outside)) {
         lookups.x = receivers->x, lookups.y = receivers->y;
-        SIMD(filter_lookups)(&map->filter, &map->texture, &lookups, visibility->at);
+        simd(filter_lookups)(&map->filter, &map->texture, &lookups, visibility->at);
         visibility->mask = VARYING;
     } else {
         set_uniform(visibility, verdict == ALL_LIT && !map->filter.probe);
@@ -171,7 +171,7 @@ INLINE Floats row_error(const float row[4], Vec3s point, float error)
     return size * (error + largest3(point) * 0x1p-22f) + fabsf(row[3]) * 0x1p-22f;
 }
 
-Verdict SIMD(settle_on_map)(const ShadowMap *map, const Outline *outline, Tile *scratch)
+Verdict simd(settle_on_map)(const ShadowMap *map, const Outline *outline, Tile *scratch)
 {
     const Projection *projection = &map->projection;
     const Texture *texture = &map->texture;
@@ -211,7 +211,7 @@ Verdict SIMD(settle_on_map)(const ShadowMap *map, const Outline *outline, Tile *
         return UNSETTLED;
     float depth_error = 2 * greatest(ref_error);
     require_reach(map, &lookups, area_grown(area, texel_error), depth_error, scratch);
-    Slab slab = SIMD(fit_slab)(texture, &lookups, map->filter.tilt, area, (const int[]){0, 1, 2});
+    Slab slab = simd(fit_slab)(texture, &lookups, map->filter.tilt, area, (const int[]){0, 1, 2});
     slab.low -= depth_error * texture->full_code +
                 texel_error * (fabsf(slab.slope_x) + fabsf(slab.slope_y));
     slab.high += depth_error * texture->full_code +

@@ -16,14 +16,14 @@ typedef struct {
 
 /* Tilts the slab through three of the lookups, given by their lane numbers. Any tilt would be
  * correct; this one makes the slab thin where the receiver is flat. */
-Slab SIMD(fit_slab)(const Texture *texture, const Lookups *lookups, Tilt tilt, Area area,
+Slab simd(fit_slab)(const Texture *texture, const Lookups *lookups, Tilt tilt, Area area,
                     const int corners[3]);
 
 /* Compares the slab with every texel within `reach` of its area, which must have been drawn
  * SCAN_MARGIN texels beyond that. */
 enum { SCAN_MARGIN = 10 };
-Verdict SIMD(settle)(const Texture *texture, const Slab *slab, Tilt tilt, float reach);
+Verdict simd(settle)(const Texture *texture, const Slab *slab, Tilt tilt, float reach);
 
 /* At most the least depth in the area, under the same condition; 0 if finding out costs too much.
  */
-float SIMD(nearest_depth)(const Texture *texture, Area area);
+float simd(nearest_depth)(const Texture *texture, Area area);

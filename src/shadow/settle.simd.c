@@ -13,7 +13,7 @@ enum {
 /* A bound on the relative error of a few float operations. */
 #define ROUNDING 0x1p-22f
 
-Slab SIMD(fit_slab)(const Texture *texture, const Lookups *lookups, Tilt tilt, Area area,
+Slab simd(fit_slab)(const Texture *texture, const Lookups *lookups, Tilt tilt, Area area,
                     const int corners[3])
 {
     float width = (float)texture->width, height = (float)texture->height;
@@ -88,7 +88,7 @@ INLINE bool scan(const Texture *texture, const Slab *slab, Area area, float affo
     return true;
 }
 
-Verdict SIMD(settle)(const Texture *texture, const Slab *slab, Tilt tilt, float reach)
+Verdict simd(settle)(const Texture *texture, const Slab *slab, Tilt tilt, float reach)
 {
     /* A tilted reference may be clamped at 0 or 1, which only `lequal` is sure not to notice. */
     if (tilt && (texture->strict || texture->sign != away_sign(texture)))
@@ -113,7 +113,7 @@ Verdict SIMD(settle)(const Texture *texture, const Slab *slab, Tilt tilt, float 
     return all(heights.high < slab->low - dark_margin - rounding) ? ALL_DARK : UNSETTLED;
 }
 
-float SIMD(nearest_depth)(const Texture *texture, Area area)
+float simd(nearest_depth)(const Texture *texture, Area area)
 {
     Range texels;
     if (!scan(texture, &(Slab){area}, area_grown(area, TAP_SLACK), 16 * AFFORDABLE_TEXELS, &texels))

@@ -56,10 +56,10 @@ static Projection lookup_projection(const Matrix *to_clip, const Bias *bias, int
 static DepthModel depth_model(const Matrix *to_clip, double light_size, int size)
 {
     double limit = depth_at_infinity(to_clip), texels_per_unit = 1 / texel_size(to_clip, size);
-    double depth_per_unit =
-        limit ? limit * to_clip->m[3][3] - to_clip->m[2][3] : vec_length(matrix_row(to_clip, 2));
+    double depth_per_unit = limit != 0 ? limit * to_clip->m[3][3] - to_clip->m[2][3]
+                                       : vec_length(matrix_row(to_clip, 2));
     return (DepthModel){(float)(light_size * texels_per_unit / depth_per_unit),
-                        limit ? (float)fmax(limit - 1, 1e-9) : 0};
+                        limit != 0 ? (float)fmax(limit - 1, 1e-9) : 0};
 }
 
 static double light_size(const Light *light, const Stage *stage)

@@ -74,7 +74,7 @@ INLINE void add_sample(Lookup *at, Stop u, Stop v, Floats weight, TapKind kind)
         key = at->tilt ? reference_to_key(&at->texture, reference_at(at, offset)) : at->key;
     add_to_probe(at, PROBE_TAPS, splat(1));
     if (at->route == ROUTE_ANYWHERE)
-        value = SIMD(tap_anywhere)(at->batch->texture, at->site, offset, key, kind);
+        value = simd(tap_anywhere)(at->batch->texture, at->site, offset, key, kind);
     else if (at->route == ROUTE_INSIDE)
         value = hardware_tap_inside(&at->texture, u.place, v.place, key, kind);
     else
@@ -102,7 +102,7 @@ INLINE Floats read_depth(const Lookup *at, Uv offset)
     const Texture *texture = &at->texture;
     if (at->route == ROUTE_ANYWHERE)
         return texel_to_depth(texture,
-                              SIMD(texel_anywhere)(at->batch->texture, at->site, offset, POINT));
+                              simd(texel_anywhere)(at->batch->texture, at->site, offset, POINT));
     Ints x =
         place_inside(texture, at->site.uv.u, offset.u, texture->width, splat_int(0), POINT) >> 8;
     Ints y =
@@ -154,7 +154,7 @@ INLINE void run_route(const Batch *batch, void (*filter)(Lookup *), Route route)
     for (int i = 0, count = batch->count; i < count; i++) {
         int n = batch->vectors[i];
         Uv uv = {lookups->u[n], lookups->v[n]};
-        at.site = route == ROUTE_ANYWHERE ? SIMD(site_anywhere)(batch->texture, uv)
+        at.site = route == ROUTE_ANYWHERE ? simd(site_anywhere)(batch->texture, uv)
                                           : site_inside(&at.texture, uv);
         at.vector = n;
         at.ref = lookups->ref[n];
@@ -196,7 +196,7 @@ INLINE void run_route(const Batch *batch, void (*filter)(Lookup *), Route route)
     { \
         setup->reach = (reach_in_texels); \
     } \
-    const Filter SIMD(id##_filter) = {.prepare = id##_prepare, .run = id##_run, __VA_ARGS__}
+    const Filter simd(id##_filter) = {.prepare = id##_prepare, .run = id##_run, __VA_ARGS__}
 
 /* Added to a reach that taps can meet exactly, because rounding may carry them just past it. */
 #define JUST_OVER 0.01f

@@ -2,17 +2,17 @@
 
 #include "raster/raster.h"
 
-void SIMD(rasterize)(Arena *arena, const Stage *stage, const RasterView *view, Picture picture)
+void simd(rasterize)(Arena *arena, const Stage *stage, const RasterView *view, Picture picture)
 {
     RasterPass pass;
-    if (!SIMD(bin_pass)(&pass, arena, stage, view))
+    if (!simd(bin_pass)(&pass, arena, stage, view))
         abort();
     Tile tile = {.depth = TAKE(arena, float, TILE_VALUES),
                  .ids = TAKE(arena, int32_t, TILE_VALUES),
                  .drawn = TAKE(arena, const Placement *, pass.longest_row)};
     const Mesh *mesh = stage->instances->mesh;
     for (int n = 0; n < pass.rows * pass.columns; n++) {
-        SIMD(draw_tile)(&pass, n % pass.columns, n / pass.columns, &tile);
+        simd(draw_tile)(&pass, n % pass.columns, n / pass.columns, &tile);
         for (int y = 0; y < tile.height; y++)
             for (int x = 0; x < tile.width; x++) {
                 int id = tile.ids[PIXEL_INDEX(x, y)],

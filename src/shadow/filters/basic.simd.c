@@ -14,7 +14,7 @@ INLINE void bilinear(Lookup *at)
 /* The wrong order: a blend of depths is just another depth, so the edge moves but stays hard. */
 INLINE void lerp_depth(Lookup *at)
 {
-    Floats blended = SIMD(texel_anywhere)(at->batch->texture, at->site, offset(0, 0), BILINEAR);
+    Floats blended = simd(texel_anywhere)(at->batch->texture, at->site, offset(0, 0), BILINEAR);
     add_to_probe(at, PROBE_TAPS, splat(1));
     set_result(at, where(at->key <= blended, splat(1)));
 }

@@ -24,5 +24,5 @@ static void prepare_poisson(FilterSetup *setup)
 }
 
 DEFINE_RUN(disk)
-const Filter SIMD(disk_filter) = {prepare_disk, disk_run};
-const Filter SIMD(poisson_filter) = {prepare_poisson, disk_run};
+const Filter simd(disk_filter) = {prepare_disk, disk_run};
+const Filter simd(poisson_filter) = {prepare_poisson, disk_run};

@@ -7,7 +7,7 @@
 INLINE Vec4s moments_here(Lookup *at)
 {
     add_to_probe(at, PROBE_TAPS, splat(1));
-    return SIMD(read_moments)(at->setup, at->batch->texture, at->site);
+    return simd(read_moments)(at->setup, at->batch->texture, at->site);
 }
 
 INLINE void set_bound(Lookup *at, Floats bound)
@@ -106,7 +106,7 @@ INLINE void msm(Lookup *at)
 #define DEFINE_MOMENT_FILTER(id, storage) \
     static void id##_prefilter(const FilterSetup *setup, const Texture *texture, int x, int y) \
     { \
-        SIMD(blur_moments)(setup, texture, x, y, id##_moments, storage); \
+        simd(blur_moments)(setup, texture, x, y, id##_moments, storage); \
     } \
     DEFINE_FILTER(id, (float)setup->settings->blur + 1, .prefilter = id##_prefilter)
 

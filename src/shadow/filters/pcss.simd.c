@@ -10,12 +10,12 @@
 /* A linear function of the distance from the light, and back. Blockers are averaged as these. */
 INLINE Floats to_distance(DepthModel model, Floats depth)
 {
-    return model.beyond_one ? 1 / (model.beyond_one + (1 - depth)) : depth;
+    return model.beyond_one > 0 ? 1 / (model.beyond_one + (1 - depth)) : depth;
 }
 
 INLINE Floats to_depth(DepthModel model, Floats distance)
 {
-    return model.beyond_one ? 1 - (1 / distance - model.beyond_one) : distance;
+    return model.beyond_one > 0 ? 1 - (1 / distance - model.beyond_one) : distance;
 }
 
 /* By similar triangles: the radius, in texels, of the penumbra of a blocker on a receiver. */
@@ -123,4 +123,4 @@ static Reach bound_reach(const FilterSetup *setup, float deepest, float nearest)
 }
 
 DEFINE_RUN(pcss)
-const Filter SIMD(pcss_filter) = {prepare, pcss_run, .bound_reach = bound_reach};
+const Filter simd(pcss_filter) = {prepare, pcss_run, .bound_reach = bound_reach};

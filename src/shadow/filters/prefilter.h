@@ -10,7 +10,7 @@ INLINE Floats linear_depth(const FilterSetup *setup, Floats stored)
 {
     float beyond_one = setup->depths.beyond_one;
     stored = clamp(setup->settings->reversed_z ? 1 - stored : stored, 0, 1);
-    return beyond_one ? stored * beyond_one / (beyond_one + (1 - stored)) : stored;
+    return beyond_one > 0 ? stored * beyond_one / (beyond_one + (1 - stored)) : stored;
 }
 
 INLINE bool has_16_bits(const FilterSetup *setup)
@@ -21,8 +21,8 @@ INLINE bool has_16_bits(const FilterSetup *setup)
 typedef enum { AS_UNORM, AS_HALF_FLOAT } Storage;
 
 /* Fills a tile with the box blur of its texels' moments, rounded as 16 bits would be if asked. */
-void SIMD(blur_moments)(const FilterSetup *setup, const Texture *texture, int left, int top,
+void simd(blur_moments)(const FilterSetup *setup, const Texture *texture, int left, int top,
                         MomentsOf *moments_of, Storage storage);
 
 /* One bilinear lookup. */
-Vec4s SIMD(read_moments)(const FilterSetup *setup, const Texture *texture, Site site);
+Vec4s simd(read_moments)(const FilterSetup *setup, const Texture *texture, Site site);

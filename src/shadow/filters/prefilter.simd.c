@@ -24,7 +24,7 @@ static void blur_row(const FilterSetup *setup, const Texture *texture, int left,
     float row[4 * LONGEST_ROW + LANES];
     for (int x = 0; x < count + LANES / 4; x += LANES) {
         Floats texels = inside ? load(texel_at(texture, first + x, y))
-                               : SIMD(fetch)(texture, first + x + lane_numbers(), splat_int(y));
+                               : simd(fetch)(texture, first + x + lane_numbers(), splat_int(y));
         STORE_ROWS(row + 4 * x, lane_numbers(), 4,
                    moments_of(setup, linear_depth(setup, texel_to_depth(texture, texels))));
     }
@@ -36,7 +36,7 @@ static void blur_row(const FilterSetup *setup, const Texture *texture, int left,
     }
 }
 
-void SIMD(blur_moments)(const FilterSetup *setup, const Texture *texture, int left, int top,
+void simd(blur_moments)(const FilterSetup *setup, const Texture *texture, int left, int top,
                         MomentsOf *moments_of, Storage storage)
 {
     int radius = setup->settings->blur, span = 2 * radius + 1;
@@ -58,12 +58,12 @@ void SIMD(blur_moments)(const FilterSetup *setup, const Texture *texture, int le
     }
 }
 
-Vec4s SIMD(read_moments)(const FilterSetup *setup, const Texture *texture, Site site)
+Vec4s simd(read_moments)(const FilterSetup *setup, const Texture *texture, Site site)
 {
     /* Each face of a cube has moments of its own, blurred across its edges. */
     Texture face = *texture;
     face.faces = NULL;
-    Footprint at = SIMD(footprint)(&face, &site, offset(0, 0), BILINEAR);
+    Footprint at = simd(footprint)(&face, &site, offset(0, 0), BILINEAR);
     Floats x[4], y[4], z[4], w[4];
     UNROLL
     for (int i = 0; i < 4; i++) {

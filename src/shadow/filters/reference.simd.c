@@ -71,4 +71,4 @@ static bool begin(Shadow *shadow, const ShadowContext *context)
     return true;
 }
 
-const Filter SIMD(reference_filter) = {.begin_tracing = begin, .trace = trace};
+const Filter simd(reference_filter) = {.begin_tracing = begin, .trace = trace};

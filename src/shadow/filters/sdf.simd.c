@@ -89,4 +89,4 @@ static bool begin(Shadow *shadow, const ShadowContext *context)
     return shadow->field;
 }
 
-const Filter SIMD(sdf_filter) = {.begin_tracing = begin, .trace = trace};
+const Filter simd(sdf_filter) = {.begin_tracing = begin, .trace = trace};
