@@ -35,6 +35,12 @@ TEST(bad_scenes_are_refused_with_file_and_line)
         {BOX "lights:\n- {direction: [0, 0, 0]}", "s.yaml:3: lights[0].direction"},
         {BOX "lights:\n- shadow:\n    frustum: {near: 1, far: 2}",
          "s.yaml:4: lights[0].shadow.frustum"},
+        {BOX "camera: {matrices: {projection: [1, 0, 0, 1]}}",
+         "s.yaml:2: camera.matrices: expected 16"},
+        {BOX "lights: [{shadow: {splits: [5, 2]}}]", "s.yaml:2: lights[0].shadow.splits"},
+        {BOX "lights: [{shadow: {cascades: 9}}]", "from 0 to 8"},
+        {BOX "lights: [{shadow: {map: nowhere.pfm}}]", "s.yaml:2: shadow.map: nowhere.pfm"},
+        {BOX "lights: [{shadow: {weights: [0, 0]}}]", "s.yaml:2: shadow.weights"},
         {BOX "camera: {near: 2, far: 1}", "s.yaml:2: camera.near"},
         {BOX "camera:\n\tfov: 3", "s.yaml:3: a tab"},
         {BOX "---\n" BOX, "a second document"},
@@ -155,6 +161,15 @@ TEST(a_setting_that_fails_changes_nothing)
     gn_context_destroy(context);
 }
 
+TEST(null_leaves_a_key_out_again)
+{
+    const char *yaml = BOX "image: {width: 30, height: 30}\n";
+    gn_image plain = render_floats(yaml, "", GN_VIEW_DEPTH);
+    gn_image undone = render_floats(text_of("%scamera: {position: [9, 0, 0], far: 99}", yaml),
+                                    "camera.position=null; camera.far=~", GN_VIEW_DEPTH);
+    assert_true(same_pixels(&plain, &undone));
+}
+
 TEST(images_survive_writing_and_reading)
 {
     seed_random(2);
@@ -176,4 +191,5 @@ RUN_TESTS(CASE(bad_scenes_are_refused_with_file_and_line),
           CASE(scene_files_in_any_style_give_the_same_picture),
           CASE(obj_files_in_any_style_give_the_same_triangles),
           CASE(concave_polygons_keep_their_outline), CASE(printed_floats_are_read_back_exactly),
-          CASE(a_setting_that_fails_changes_nothing), CASE(images_survive_writing_and_reading))
+          CASE(a_setting_that_fails_changes_nothing), CASE(null_leaves_a_key_out_again),
+          CASE(images_survive_writing_and_reading))

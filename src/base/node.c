@@ -68,7 +68,9 @@ static bool parse_text(Parser *parser, const char *stops, const char **text)
     parser->at += length;
     while (!quote && length && start[length - 1] == ' ')
         length--;
-    *text = arena_text(parser->arena, start, length);
+    bool is_null = !quote && ((length == 1 && *start == '~') ||
+                              (length == 4 && strncasecmp(start, "null", 4) == 0));
+    *text = arena_text(parser->arena, start, is_null ? 0 : length);
     return *text ? !quote || expect(parser, *quote) : fail_memory(parser->error);
 }
 

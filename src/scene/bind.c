@@ -150,11 +150,31 @@ static bool bind_list(const Binder *binder, const Option *option, Sections *list
     return true;
 }
 
+/* Returns false for an option that has a default, and so is never absent. */
+static bool leave_out(const Option *option, void *field)
+{
+    if (option->preset)
+        return false;
+    if (option->type == OPTION_NUMBER)
+        *(double *)field = NAN;
+    else if (option->type == OPTION_VECTOR)
+        *(Vec3 *)field = (Vec3){NAN, NAN, NAN};
+    else if (option->type == OPTION_CHOICE)
+        *(int *)field = ABSENT;
+    else if (option->type == OPTION_NUMBERS || option->type == OPTION_POINTS)
+        *(Numbers *)field = (Numbers){0};
+    else
+        return false;
+    return true;
+}
+
 bool bind_option(const Binder *binder, const Option *option, void *field, const Node *value,
                  const Trail *trail)
 {
-    static const char *const truths[] = {"false", "true", "no", "yes", "off", "on", NULL};
+    static const char *const truths[] = {"false", "true", "no", "yes", "off", "on", "0", "1", NULL};
     double number;
+    if (value->kind == NODE_TEXT && !*value->text && leave_out(option, field))
+        return true;
     switch (option->type) {
     case OPTION_BOOL:
         *(bool *)field = find_name(truths, value->text) % 2;
@@ -226,12 +246,8 @@ bool bind_defaults(const Binder *binder, const Section *section, void *fields)
         } else if (option->preset) {
             const Node *value = node_parse(&scratch, option->preset, (Origin){0}, binder->error);
             ok = value && bind_option(binder, option, field, value, NULL);
-        } else if (option->type == OPTION_NUMBER) {
-            *(double *)field = NAN;
-        } else if (option->type == OPTION_VECTOR) {
-            *(Vec3 *)field = (Vec3){NAN, NAN, NAN};
-        } else if (option->type == OPTION_CHOICE) {
-            *(int *)field = ABSENT;
+        } else {
+            leave_out(option, field);
         }
     }
     arena_free(&scratch);

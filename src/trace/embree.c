@@ -20,8 +20,9 @@ enum { PACKET = 8 };
     X(rtcGetDeviceError) \
     X(rtcNewScene) \
     X(rtcSetSceneFlags) \
-    X(rtcCommitScene) X(rtcReleaseScene) X(rtcNewGeometry) X(rtcSetNewGeometryBuffer) \
-        X(rtcCommitGeometry) X(rtcAttachGeometry) X(rtcReleaseGeometry) X(rtcOccluded8)
+    X(rtcCommitScene) \
+    X(rtcReleaseScene) X(rtcNewGeometry) X(rtcSetNewGeometryBuffer) X(rtcCommitGeometry) \
+        X(rtcAttachGeometry) X(rtcReleaseGeometry) X(rtcOccluded8)
 #define FIELD(name) __typeof__(name) *name;
 #define FIND(name) found = (embree->name = (__typeof__(name) *)dlsym(library, #name)) && found;
 
