@@ -15,19 +15,24 @@
 enum { PACKET = 8 };
 
 #define EACH_FUNCTION(X) \
-    X(rtcNewDevice) \
-    X(rtcReleaseDevice) \
-    X(rtcGetDeviceError) \
-    X(rtcNewScene) \
-    X(rtcSetSceneFlags) \
-    X(rtcCommitScene) \
-    X(rtcReleaseScene) X(rtcNewGeometry) X(rtcSetNewGeometryBuffer) X(rtcCommitGeometry) \
-        X(rtcAttachGeometry) X(rtcReleaseGeometry) X(rtcOccluded8)
-#define FIELD(name) __typeof__(name) *name;
-#define FIND(name) found = (embree->name = (__typeof__(name) *)dlsym(library, #name)) && found;
+    X(rtcNewDevice); \
+    X(rtcReleaseDevice); \
+    X(rtcGetDeviceError); \
+    X(rtcNewScene); \
+    X(rtcSetSceneFlags); \
+    X(rtcCommitScene); \
+    X(rtcReleaseScene); \
+    X(rtcNewGeometry); \
+    X(rtcSetNewGeometryBuffer); \
+    X(rtcCommitGeometry); \
+    X(rtcAttachGeometry); \
+    X(rtcReleaseGeometry); \
+    X(rtcOccluded8)
+#define FIELD(name) __typeof__(name) *name
+#define FIND(name) found = (embree->name = (__typeof__(name) *)dlsym(library, #name)) && found
 
 typedef struct {
-    EACH_FUNCTION(FIELD)
+    EACH_FUNCTION(FIELD);
     RTCDevice device;
     RTCScene scene;
 } Embree;
@@ -123,7 +128,7 @@ bool embree_open(Tracer *tracer, const Stage *stage, int threads, gn_error *erro
     *tracer = (Tracer){count_clear, embree};
     bool found = library;
     if (library) {
-        EACH_FUNCTION(FIND)
+        EACH_FUNCTION(FIND);
     }
     if (!found)
         return fail_with(error, GN_ENVIRONMENT,
