@@ -311,25 +311,25 @@ INLINE void store_patch(void *first, ptrdiff_t pitch, Floats values)
 #endif
 }
 
-typedef struct {
+typedef union {
+    Ints lanes;
     uint32_t at[LANES];
 } Indices;
 
 /* Non-negative lanes as an array. Compilers would extract them one by one, which is slower than
  * the way through memory. */
-INLINE Indices to_indices(Ints values)
+INLINE void to_indices(Indices *indices, Ints values)
 {
-    Indices indices;
-    memcpy(&indices, &values, sizeof values);
+    indices->lanes = values;
 #if X86_LANES
-    __asm__("" : "+m"(indices));
+    __asm__("" : "+m"(*indices));
 #endif
-    return indices;
 }
 
 INLINE Floats gather(const float *base, Ints index)
 {
-    Indices indices = to_indices(index);
+    Indices indices;
+    to_indices(&indices, index);
     Floats values = {0};
     UNROLL
     for (int lane = 0; lane < LANES; lane++)

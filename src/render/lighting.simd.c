@@ -89,10 +89,16 @@ static void find_shadows(TileJob *job, Block *block, const StageLight *light, co
                            .settle = light->shadow.maps->filter.reach > 0.5f,
                            job->camera.x + block->x,
                            job->camera.y + block->y};
-    for (int n = 0, surface_mask = block->surface_mask; n < vector_count(in->mask); n++) {
-        Ints receives = block->bulges[n & surface_mask] >= 0;
-        some |= wanted[n] = in->reached[n] & receives;
-        exempt |= ~receives;
+    if (block->one_triangle && block->bulges[0][0] >= 0) {
+        receivers.wanted = in->reached;
+        for (int n = 0; n < vector_count(in->mask) && !any(some); n++)
+            some = in->reached[n];
+    } else {
+        for (int n = 0, surface_mask = block->surface_mask; n < vector_count(in->mask); n++) {
+            Ints receives = block->bulges[n & surface_mask] >= 0;
+            some |= wanted[n] = in->reached[n] & receives;
+            exempt |= ~receives;
+        }
     }
     if (!any(some)) {
         set_uniform(visibility, any(exempt) && unshadowed);

@@ -115,7 +115,8 @@ static void set_up_surfaces(const TileJob *job, const Placement *placement,
                  by_1[] = {turn_1.x, turn_1.y, turn_1.z}, by_2[] = {turn_2.x, turn_2.y, turn_2.z},
                  faces[] = {face.x, face.y, face.z};
     float *surfaces = job->worker->surfaces;
-    Indices places = to_indices(slots);
+    Indices places;
+    to_indices(&places, slots);
     UNROLL
     for (int axis = 0; axis < 3; axis++) {
         Vec3s plane = add3(scale3(total, at_origin[axis]),
@@ -163,11 +164,12 @@ INLINE Vec4s splat_row(const float *row)
     return (Vec4s){splat(row[0]), splat(row[1]), splat(row[2]), splat(row[3])};
 }
 
+/* Of any length. */
 INLINE Vec3s normal_at(const Vec4s rows[4], Floats x, Floats y)
 {
-    return unit3((Vec3s){rows[0].x * x + rows[0].z + rows[0].y * y,
-                         rows[1].x * x + rows[1].z + rows[1].y * y,
-                         rows[2].x * x + rows[2].z + rows[2].y * y});
+    return (Vec3s){rows[0].x * x + rows[0].z + rows[0].y * y,
+                   rows[1].x * x + rows[1].z + rows[1].y * y,
+                   rows[2].x * x + rows[2].z + rows[2].y * y};
 }
 
 INLINE bool is_flat(const Vec4s rows[4])
@@ -210,7 +212,7 @@ static void load_several(const TileJob *job, Block *block)
     const int32_t *strip = job->camera.ids + PIXEL_INDEX(block->x, block->y);
     Floats x = to_floats(patch_x() + block->x), top = to_floats(patch_y() + block->y);
     int32_t flat_id = SEVERAL_TRIANGLES; /* the latest flat triangle, and a vector that it fills */
-    int flat_vector = 0;
+    int flat_vector = 0, pending[BLOCK_VECTORS], pending_count = 0;
     for (int n = 0; n < BLOCK_VECTORS; strip += STRIP_PITCH, x += (float)STRIP_WIDTH) {
         Floats y = top;
         for (const int32_t *ids = strip; ids < strip + BLOCK * STRIP_WIDTH;
@@ -227,10 +229,17 @@ static void load_several(const TileJob *job, Block *block)
                 continue;
             }
             block->normals[n] = normal_at(rows, x, y);
-            if (sole && is_flat(rows))
+            if (sole && is_flat(rows)) {
+                block->normals[n] = unit3(block->normals[n]);
                 flat_id = ids[0], flat_vector = n;
+            } else {
+                pending[pending_count++] = n;
+            }
         }
     }
+    /* In a loop of their own, the roots and divisions overlap. */
+    for (int i = 0; i < pending_count; i++)
+        block->normals[pending[i]] = unit3(block->normals[pending[i]]);
 }
 
 static void load_one(const TileJob *job, Block *block, int32_t id)
@@ -240,8 +249,8 @@ static void load_one(const TileJob *job, Block *block, int32_t id)
     keep_surface(block, 0, rows, splat_int(id));
     block->normal_mask = is_flat(rows) ? UNIFORM : VARYING;
     for (int n = 0, count = vector_count(block->normal_mask); n < count; n++)
-        block->normals[n] = normal_at(rows, to_floats(patch_x() + (block->x + vector_x(n))),
-                                      to_floats(patch_y() + (block->y + vector_y(n))));
+        block->normals[n] = unit3(normal_at(rows, to_floats(patch_x() + (block->x + vector_x(n))),
+                                            to_floats(patch_y() + (block->y + vector_y(n)))));
 }
 
 void simd(load_surfaces)(const TileJob *job, Block *block)

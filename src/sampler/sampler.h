@@ -55,7 +55,8 @@ INLINE Floats hardware_tap_inside(const Texture *texture, Ints place_u, Ints pla
     Ints index = (place_v >> 8) * texture->pitch + (place_u >> 8);
     if (kind == POINT)
         return where(key <= gather(texture->texels, index), splat(256));
-    Indices indices = to_indices(index);
+    Indices indices;
+    to_indices(&indices, index);
     Vec4s upper = LOAD_ROWS(texture->texels, indices.at, 1);
     Vec4s lower = LOAD_ROWS(texture->texels + texture->pitch, indices.at, 1);
     return to_floats(hardware_blend(place_u, place_v, passes_side_by_side(key, upper.x, upper.y),

@@ -69,7 +69,8 @@ Vec4s simd(read_moments)(const FilterSetup *setup, const Texture *texture, Site 
     for (int i = 0; i < 4; i++) {
         Ints column = clamp_int(at.x + i % 2, 0, texture->width - 1),
              row = clamp_int(at.y + i / 2, 0, texture->height - 1);
-        Indices texels = to_indices(row * texture->pitch + column);
+        Indices texels;
+        to_indices(&texels, row * texture->pitch + column);
         Vec4s moments = LOAD_ROWS(setup->moments, texels.at, 4);
         x[i] = moments.x, y[i] = moments.y, z[i] = moments.z, w[i] = moments.w;
     }

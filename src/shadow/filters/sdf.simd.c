@@ -17,7 +17,8 @@ INLINE Floats distance_at(const DistanceField *field, Vec3s point)
                     clamp(point.y, 0, (float)size[1] - 1.01f),
                     clamp(point.z, 0, (float)size[2] - 1.01f)};
     Ints x = to_ints(inside.x), y = to_ints(inside.y), z = to_ints(inside.z);
-    Indices first = to_indices((z * size[1] + y) * size[0] + x);
+    Indices first;
+    to_indices(&first, (z * size[1] + y) * size[0] + x);
     Floats edges[4];
     UNROLL
     for (int i = 0; i < 4; i++) {
