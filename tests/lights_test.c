@@ -172,6 +172,15 @@ TEST(contact_shadows_restore_what_bias_removes)
                 0);
 }
 
+TEST(a_floor_does_not_widen_the_map_even_if_objects_sink_into_it)
+{
+    const char *sunk =
+        "shadow.size=64; objects=[{shape: plane, scale: %d}, {shape: box, translate: [0, 0.9, 0]}]";
+    assert_int_equal(differing(render_floats(YARD, text_of(sunk, 10), GN_VIEW_SHADOW_MAP),
+                               render_floats(YARD, text_of(sunk, 500), GN_VIEW_SHADOW_MAP), 1e-3),
+                     0);
+}
+
 TEST(strength_and_distance_lighten_the_shadow)
 {
     gn_image full = visibility("shadow.fit=scene"),
@@ -299,6 +308,7 @@ RUN_TESTS(CASE(cube_lookups_are_close_to_the_gpus), CASE(every_filter_works_with
           CASE(reversed_z_gains_where_the_near_plane_is_close_unless_the_range_loses_it),
           CASE(each_bias_term_cures_acne_and_too_much_loses_the_shadow),
           CASE(contact_shadows_restore_what_bias_removes),
+          CASE(a_floor_does_not_widen_the_map_even_if_objects_sink_into_it),
           CASE(strength_and_distance_lighten_the_shadow),
           CASE(cascades_do_not_shimmer_when_the_camera_moves_or_turns),
           CASE(the_blur_does_not_jump_at_a_split), CASE(engine_matrices_give_the_frame_of_the_keys),

@@ -37,16 +37,50 @@ static Matrix column(const Planner *planner, Vec3 centre, double half_width, dou
                           view);
 }
 
+static Box bounds_in_view(const Planner *planner, const Instance *instance)
+{
+    Matrix to_view = matrix_product(planner->view, instance->to_stage);
+    return transform_box(&to_view, instance->mesh->bounds);
+}
+
+static const Instance *largest_flat_caster(const Planner *planner)
+{
+    const Stage *stage = planner->stage;
+    const Instance *largest = NULL;
+    double largest_size = 0;
+    for (const Instance *instance = stage->instances;
+         instance < stage->instances + stage->instance_count; instance++) {
+        Vec3 own = box_size(instance->mesh->bounds);
+        double size = instance->cast && own.x * own.y * own.z == 0
+                          ? vec_length(box_size(bounds_in_view(planner, instance)))
+                          : 0;
+        if (size > largest_size)
+            largest = instance, largest_size = size;
+    }
+    return largest;
+}
+
+/* A flat caster cannot shade itself, so it counts only where other objects receive. That keeps a
+ * floor from widening the map even where objects sink into it. */
 static Box bounds_that_shade(const Planner *planner)
 {
     const Stage *stage = planner->stage;
+    const Instance *flat = largest_flat_caster(planner);
     Box bounds = box_empty();
     for (const Instance *instance = stage->instances;
-         instance < stage->instances + stage->instance_count; instance++)
-        if (can_shade(stage, instance, vec_scale(planner->light->direction, -1), true)) {
-            Matrix to_view = matrix_product(planner->view, instance->to_stage);
-            bounds = box_union(bounds, transform_box(&to_view, instance->mesh->bounds));
+         instance < stage->instances + stage->instance_count; instance++) {
+        Box own = bounds_in_view(planner, instance);
+        if (instance != flat &&
+            can_shade(stage, instance, vec_scale(planner->light->direction, -1), true)) {
+            bounds = box_union(bounds, own);
+        } else if (flat && instance != flat && instance->receive) {
+            Box sheet = bounds_in_view(planner, flat);
+            Box shared = {vec_max(own.low, sheet.low), vec_min(own.high, sheet.high)};
+            if (shared.low.x <= shared.high.x && shared.low.y <= shared.high.y &&
+                can_shade(stage, flat, vec_scale(planner->light->direction, -1), true))
+                bounds = box_union(bounds, shared);
         }
+    }
     return bounds;
 }
 
