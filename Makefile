@@ -86,11 +86,12 @@ endef
 $(foreach isa,$(ISAS),$(eval $(call kernel_rule,$(isa))))
 
 # A file that is built into the program becomes a list of bytes to #include.
-EMBEDDED := $(patsubst src/%,$(BUILD)/embedded/%.bytes,$(wildcard src/*/*.js src/*/*.css))
+EMBEDDED := $(patsubst src/%,$(BUILD)/embedded/%.bytes,$(wildcard $(addprefix src/*/*.,js css glsl hlsl) src/*/*/*.?lsl))
 $(BUILD)/embedded/%.bytes: src/%
 	@mkdir -p $(@D)
 	@od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' > $@
-$(call objects,src/check/report_html.c) tidy/src/check/report_html.c: $(EMBEDDED)
+EMBEDDERS := $(shell grep -l '\.bytes"' $(SOURCES))
+$(call objects,$(EMBEDDERS)) $(EMBEDDERS:%=tidy/%): | $(EMBEDDED)
 
 # stb's loops are over bytes, so the vectorizer cannot change their results.
 $(call objects,src/io/png_write.c src/io/png_read.c): VECTORIZE := -O3 -Wno-unused-function

@@ -2,7 +2,8 @@
 # Installs the Debian packages that are missing: those of the build, and any named as arguments.
 set -eu
 
-packages="gcc libc6-dev pkg-config libstb-dev libisal-dev libyaml-dev libjansson-dev libembree-dev libcmocka-dev $*"
+packages="gcc libc6-dev pkg-config libstb-dev libisal-dev libyaml-dev libjansson-dev libembree-dev libcmocka-dev
+libegl-dev libgl-dev libegl-mesa0 libgl1-mesa-dri glslang-tools spirv-cross $*"
 
 if ! command -v apt-get >/dev/null; then
     if pkg-config --exists stb libisal yaml-0.1 jansson cmocka 2>/dev/null; then

@@ -3,7 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { MAX_KEYS = 256 };
+enum { MAX_KEYS = 256, MAX_COPIED = 4096 };
 
 Node *node_new(Arena *arena, NodeKind kind, Origin origin)
 {
@@ -18,6 +18,31 @@ void node_append(Node *parent, Node *child)
     *(parent->last ? &parent->last->next : &parent->first) = child;
     parent->last = child;
     parent->count++;
+}
+
+static Node *copy_within(Arena *arena, const Node *node, int *budget)
+{
+    Node *copy = --*budget < 0 ? NULL : node_new(arena, node->kind, node->origin);
+    if (!copy)
+        return NULL;
+    copy->key = node->key ? arena_print(arena, "%s", node->key) : NULL;
+    copy->text = arena_print(arena, "%s", node->text);
+    for (const Node *child = node->first; child; child = child->next) {
+        Node *copied = copy_within(arena, child, budget);
+        if (!copied)
+            return NULL;
+        node_append(copy, copied);
+    }
+    return copy->text && (copy->key || !node->key) ? copy : NULL;
+}
+
+Node *node_copy(Arena *arena, const Node *node, gn_error *error)
+{
+    int budget = MAX_COPIED;
+    Node *copy = copy_within(arena, node, &budget);
+    bool ok = copy || (budget < 0 ? fail_at(error, node->origin, "more than %d values", MAX_COPIED)
+                                  : fail_memory(error));
+    return ok ? copy : NULL;
 }
 
 const Node *node_find(const Node *map, const char *key)

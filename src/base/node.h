@@ -20,6 +20,9 @@ struct Node {
 Node *node_new(Arena *arena, NodeKind kind, Origin origin);
 void node_append(Node *parent, Node *child);
 
+/* A copy of the whole tree, without its siblings. One of more than 4096 values is refused. */
+Node *node_copy(Arena *arena, const Node *node, gn_error *error);
+
 /* The child of a mapping that has this key, or NULL. */
 const Node *node_find(const Node *map, const char *key);
 

@@ -21,6 +21,20 @@ const Flag isa_flag = {"--isa", "NAME",
                        "scalar, sse2, avx2, avx512 or neon. The default is the best.", 0};
 const Flag json_flag = {"--json", NULL, "Prints the result as JSON.", 0};
 
+const Flag driver_flag = {
+    "--driver", "NAME", "What runs OpenGL: any (default; a GPU if there is one), software or gpu.",
+    0};
+
+bool choose_driver(const Arguments *arguments, DriverChoice *choice, gn_error *error)
+{
+    static const char *const names[] = {"any", "software", "gpu", NULL};
+    const char *name = flag_value(arguments, &driver_flag);
+    int found = name ? find_name(names, name) : DRIVER_ANY;
+    *choice = (DriverChoice)found;
+    return found >= 0 || fail_with(error, GN_BAD_INPUT, "no driver \"%s\"; %s", name,
+                                   suggest_name(names, name).text);
+}
+
 gn_context *open_context(const Arguments *arguments, gn_error *error)
 {
     gn_context_options options = gn_default_context_options();

@@ -2,8 +2,10 @@
 #pragma once
 
 #include "cli/command.h"
+#include "gl/driver.h"
 
-extern const Flag filter_flag, set_flag, size_flag, view_flag, threads_flag, isa_flag, json_flag;
+extern const Flag filter_flag, set_flag, size_flag, view_flag, threads_flag, isa_flag, json_flag,
+    driver_flag;
 
 typedef struct {
     gn_context *context;
@@ -11,6 +13,9 @@ typedef struct {
 } Setup;
 
 gn_context *open_context(const Arguments *arguments, gn_error *error);
+
+/* The choice of --driver. */
+bool choose_driver(const Arguments *arguments, DriverChoice *choice, gn_error *error);
 
 /* Applies --filter, --size and --set in the order given. */
 bool apply_settings(gn_scene *scene, const Arguments *arguments, gn_error *error);

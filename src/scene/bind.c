@@ -129,6 +129,16 @@ static bool bind_path(const Binder *binder, const char **field, const char *path
     return joined || fail_memory(binder->error);
 }
 
+static bool bind_tree(const Binder *binder, const Option *option, Tree *field, const Node *value,
+                      const Trail *trail)
+{
+    if ((value->kind == NODE_MAP) != (option->type == OPTION_NAMED))
+        return reject(binder, option, value, trail);
+    const char *base = binder->base ? arena_print(binder->arena, "%s", binder->base) : NULL;
+    *field = (Tree){node_copy(binder->arena, value, binder->error), base};
+    return field->node && (base || !binder->base || fail_memory(binder->error));
+}
+
 static bool bind_list(const Binder *binder, const Option *option, Sections *list, const Node *value,
                       const Trail *trail)
 {
@@ -163,15 +173,38 @@ static bool leave_out(const Option *option, void *field)
         *(int *)field = ABSENT;
     else if (option->type == OPTION_NUMBERS || option->type == OPTION_POINTS)
         *(Numbers *)field = (Numbers){0};
+    else if (option->type == OPTION_NAMED || option->type == OPTION_PATHS)
+        *(Tree *)field = (Tree){0};
+    else if (option->type == OPTION_TEXT)
+        *(const char **)field = NULL;
     else
         return false;
     return true;
 }
 
+static const char *const truths[] = {"false", "true", "no", "yes", "off", "on", "0", "1", NULL};
+
+static bool bind_subsection(const Binder *binder, const Option *option, void *field,
+                            const Node *value, const Trail *trail)
+{
+    if (!bind_defaults(binder, option->section, field))
+        return false;
+    if (value->kind == NODE_MAP)
+        return bind_section(binder, option->section, field, value, trail);
+    if (option->preset && strcmp(option->preset, "false") == 0 &&
+        find_name(truths, value->text) >= 0) {
+        *(Origin *)field = find_name(truths, value->text) % 2 ? value->origin : (Origin){0};
+        return true;
+    }
+    return (value->kind == NODE_TEXT && !*value->text) ||
+           (option->preset && strcasecmp(value->text, option->preset) == 0) ||
+           reject(binder, option, value, trail);
+}
+
 bool bind_option(const Binder *binder, const Option *option, void *field, const Node *value,
                  const Trail *trail)
 {
-    static const char *const truths[] = {"false", "true", "no", "yes", "off", "on", "0", "1", NULL};
+
     double number;
     if (value->kind == NODE_TEXT && !*value->text && leave_out(option, field))
         return true;
@@ -200,19 +233,16 @@ bool bind_option(const Binder *binder, const Option *option, void *field, const 
     case OPTION_NODE:
         *(const Node **)field = value;
         return true;
+    case OPTION_TEXT:
+        if (value->kind != NODE_TEXT)
+            return reject(binder, option, value, trail);
+        *(const char **)field = arena_print(binder->arena, "%s", value->text);
+        return *(const char **)field || fail_memory(binder->error);
+    case OPTION_NAMED:
+    case OPTION_PATHS:
+        return bind_tree(binder, option, field, value, trail);
     case OPTION_SECTION:
-        if (!bind_defaults(binder, option->section, field))
-            return false;
-        if (value->kind == NODE_MAP)
-            return bind_section(binder, option->section, field, value, trail);
-        if (option->preset && strcmp(option->preset, "false") == 0 &&
-            find_name(truths, value->text) >= 0) {
-            *(Origin *)field = find_name(truths, value->text) % 2 ? value->origin : (Origin){0};
-            return true;
-        }
-        return (value->kind == NODE_TEXT && !*value->text) ||
-               (option->preset && strcasecmp(value->text, option->preset) == 0) ||
-               reject(binder, option, value, trail);
+        return bind_subsection(binder, option, field, value, trail);
     case OPTION_LIST:
         return bind_list(binder, option, field, value, trail);
     }

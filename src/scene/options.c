@@ -89,6 +89,23 @@ static const Option bias[] = {
     {0},
 };
 
+const char *const dialect_names[] = {"glsl", "essl", "vulkan", "hlsl", "unity", NULL};
+
+static const Option shader[] = {
+    {KEY(ShaderSettings, file), .type = OPTION_PATH, .help = "GLSL or HLSL."},
+    {KEY(ShaderSettings, call), .type = OPTION_TEXT,
+     .help = "An expression that gives the visibility. Without it, the function `shadow`."},
+    {KEY(ShaderSettings, dialect), .type = OPTION_CHOICE, .choices = dialect_names,
+     .help = "Without it, found from the file."},
+    {KEY(ShaderSettings, uniforms), .type = OPTION_NAMED,
+     .help = "A value or an expression for each uniform or input that the call reads."},
+    {KEY(ShaderSettings, textures), .type = OPTION_NAMED,
+     .help = "For each texture, `map` or an image; for each sampler, `linear` or `nearest`."},
+    {KEY(ShaderSettings, defines), .type = OPTION_NAMED, .help = "Macros."},
+    {KEY(ShaderSettings, include), .type = OPTION_PATHS, .help = "Folders for #include."},
+    {0},
+};
+
 static const Option shadow[] = {
     {KEY(ShadowSettings, filter), .type = OPTION_CHOICE, .choices = filter_names, .preset = "tent5",
      "How the map is filtered."},
@@ -167,6 +184,8 @@ static const Option shadow[] = {
     {KEY(ShadowSettings, field_size), INT(8, 512), .preset = "128",
      "sdf: the field has about the cube of this many cells."},
     {KEY(ShadowSettings, rays), INT(1, 65536), .preset = "256", "reference: rays for each pixel."},
+    {KEY(ShadowSettings, shader), SECTION(ShaderSettings, shader),
+     .help = "Your own shader, as the filter."},
     {0},
 };
 

@@ -14,6 +14,9 @@ typedef enum {
     OPTION_CHOICE,  /* an enum: the index of a name */
     OPTION_PATH,    /* const char *, relative to the file that gives it */
     OPTION_NODE,    /* const Node *: any value, as it was parsed */
+    OPTION_TEXT,    /* const char * */
+    OPTION_NAMED,   /* a Tree that is a mapping from any names */
+    OPTION_PATHS,   /* a Tree that is one path or a list */
     OPTION_SECTION, /* a struct that starts with an Origin */
     OPTION_LIST     /* Sections */
 } OptionType;

@@ -4,6 +4,7 @@
  * section starts with its origin, whose file is NULL if the section was left out. */
 #pragma once
 
+#include "base/node.h"
 #include "scene/filter_table.h"
 #include "scene/mesh.h"
 #include "scene/shapes.h"
@@ -33,10 +34,35 @@ typedef enum { CONVENTION_OPENGL, CONVENTION_DIRECT3D, CONVENTION_VULKAN } Conve
 typedef enum { MOMENTS_16, MOMENTS_32 } MomentBits;
 typedef enum { SEARCH_ROBUST, SEARCH_CLASSIC } Search;
 
+typedef enum {
+    DIALECT_GLSL,
+    DIALECT_ESSL,
+    DIALECT_VULKAN,
+    DIALECT_HLSL,
+    DIALECT_UNITY,
+    DIALECT_COUNT
+} Dialect;
+
+extern const char *const dialect_names[DIALECT_COUNT + 1];
+
 typedef struct {
     const float *values;
     int count;
 } Numbers;
+
+/* A value as it was parsed, for keys whose names the user chooses. */
+typedef struct {
+    const Node *node; /* NULL if it was left out */
+    const char *base; /* paths in it are relative to this file; NULL for the working directory */
+} Tree;
+
+/* A user's shader, and how to call it. */
+typedef struct {
+    Origin origin;
+    const char *file, *call;
+    int dialect; /* a Dialect, or ABSENT */
+    Tree uniforms, textures, defines, include;
+} ShaderSettings;
 
 typedef struct {
     Origin origin;
@@ -112,6 +138,7 @@ typedef struct {
     Numbers weights, points; /* points are pairs */
     int blur, field_size, rays;
     MomentBits moment_bits;
+    ShaderSettings shader;
 } ShadowSettings;
 
 typedef struct {

@@ -1,0 +1,49 @@
+/* A shader's filter function, compiled so that it can be called for many lookups. */
+#pragma once
+
+#include "gl/driver.h"
+#include "judge/experiment.h"
+
+typedef struct LookupShader LookupShader;
+
+typedef struct {
+    const ShaderSettings *settings;
+    const char *text; /* NULL to read settings->file, which otherwise only names it in messages */
+    /* `text` is GLSL or ESSL with nothing to bind, and goes to the driver without glslang. */
+    bool as_it_is;
+    bool cube;     /* `map` and `depths` are cubes, and `coord` is (direction, ref) */
+    bool modelled; /* its lookups are replaced by gnomon's model of the sampler */
+    bool four;     /* the call gives a vec4, and each lookup has four results */
+} ShaderRequest;
+
+/* The context must be current for all of these. A fault in the user's text is GN_BAD_INPUT. */
+LookupShader *lookup_shader_open(Gl *gl, const ShaderRequest *request, gn_error *error);
+void lookup_shader_close(LookupShader *shader);
+
+/* A Subject's `run`. The world, the normal and the light are those of a sun that the map fits. */
+bool lookup_shader_run(void *shader, const Experiment *experiment, float *results, gn_error *error);
+
+/* One pixel of a frame, as one of a light's maps sees it. */
+typedef struct {
+    float coord[4];  /* u, v, ref and 1, after bias; on a cube, the direction and ref */
+    float world[4];  /* the position, before bias; then 1, or 0 where no result is wanted */
+    float normal[4]; /* the triangle's; then the depth in the camera's view */
+    float slope[4];  /* as an Experiment's; the rest is unused */
+} ShaderPixel;
+
+/* What is the same for all pixels. */
+typedef struct {
+    gn_image map;                   /* stored depths as floats, laid out as an Experiment's */
+    const ShadowSettings *settings; /* as an Experiment's, and `sampler` and `depth_range` too */
+    DepthModel depths;
+    Matrix light_matrix; /* from the world to (u, v, ref) · w; for a cube, that of its +Z face */
+    double light[4];     /* a lamp's position and 1, or the unit vector toward a sun and 0 */
+    Vec3 camera;
+} ShaderLight;
+
+/* The map stays in use until the next call. */
+bool lookup_shader_set_light(LookupShader *shader, const ShaderLight *light, gn_error *error);
+
+/* Runs a rectangle of pixels, in rows, whose first is pixel (x, y) of the image. */
+bool lookup_shader_run_pixels(LookupShader *shader, const ShaderPixel *pixels, int x, int y,
+                              int width, int height, float *results, gn_error *error);

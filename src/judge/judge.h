@@ -1,0 +1,31 @@
+/* Holds a shader's answers against a filter's, and says in words what is wrong. No I/O. */
+#pragma once
+
+#include "judge/experiment.h"
+#include "render/renderer.h"
+
+typedef struct {
+    const Light *light; /* its filter, with that filter's settings, is the standard */
+    bool cube;
+    Tilt tilt;
+    /* Of the bilinear weights that the shader's answers pass through; 0 if they are exact. */
+    int weight_bits;
+    bool diagnose; /* false leaves `findings` and `kernels` empty */
+} Exam;
+
+enum { MAX_FINDINGS = 8, KERNEL_SIDE = 17 };
+
+typedef struct {
+    bool passed;
+    size_t lookups;          /* how many were judged */
+    double worst, tolerance; /* the largest difference, and the largest that passes */
+    char where[160];         /* the experiment and the lookup of that difference */
+    char findings[MAX_FINDINGS][200];
+    int finding_count;
+    /* The weight of each texel around one lookup: expected, and then measured. */
+    float kernels[2][KERNEL_SIDE][KERNEL_SIDE];
+} Judgement;
+
+/* True means that it was judged: the verdict is judgement->passed. */
+bool judge(Renderer *renderer, const Exam *exam, Subject subject, Judgement *judgement,
+           gn_error *error);

@@ -1,0 +1,37 @@
+/* The GPU's versions of the filters, as text in any dialect. */
+#pragma once
+
+#include "base/arena.h"
+#include "scene/scene.h"
+
+/* How a filter reads its map. */
+typedef enum {
+    FORM_SAMPLER, /* through a linear comparison sampler, where the filter compares at all */
+    FORM_MANUAL,  /* plain depths, compared and blended by hand */
+    FORM_GATHER,  /* four comparisons at a time, weighted exactly */
+    FORM_RGBA8,   /* as FORM_MANUAL, from packed depths */
+    FORM_CUBE,    /* as FORM_SAMPLER, on a cube */
+    FORM_COUNT
+} Form;
+
+/* What goes around a filter. */
+typedef enum { PART_FILTER, PART_BIAS, PART_CASCADES, PART_CONTACT, PART_PACKING, PART_COUNT } Part;
+
+extern const char *const form_names[FORM_COUNT + 1], *const part_names[PART_COUNT + 1];
+
+typedef struct {
+    Part part;
+    const ShadowSettings *settings; /* the filter, and the values of the shader's constants */
+    Form form;
+    Dialect dialect;
+    /* With a tilt, the entry takes a `slope`. An emit for users has it from bias.receiver_plane. */
+    enum { SLOPE_NONE, SLOPE_BOTH_WAYS, SLOPE_TOWARD_LIGHT } slope;
+    float narrowing;    /* of a tent in a coarser cascade; 0 or 1 for none */
+    const char *suffix; /* NULL, or added to each global name, so that two shaders fit in one */
+} Variant;
+
+/* NULL if the variant exists, or else why it does not. */
+const char *variant_fault(const Variant *variant);
+
+/* Functions to paste, with no main and no uniforms. NULL on failure. */
+const char *emit_shader(Arena *arena, const Variant *variant, gn_error *error);
