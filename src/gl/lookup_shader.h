@@ -3,6 +3,7 @@
 
 #include "gl/driver.h"
 #include "judge/experiment.h"
+#include "shadow/shader.h"
 
 typedef struct LookupShader LookupShader;
 
@@ -22,24 +23,6 @@ void lookup_shader_close(LookupShader *shader);
 
 /* A Subject's `run`. The world, the normal and the light are those of a sun that the map fits. */
 bool lookup_shader_run(void *shader, const Experiment *experiment, float *results, gn_error *error);
-
-/* One pixel of a frame, as one of a light's maps sees it. */
-typedef struct {
-    float coord[4];  /* u, v, ref and 1, after bias; on a cube, the direction and ref */
-    float world[4];  /* the position, before bias; then 1, or 0 where no result is wanted */
-    float normal[4]; /* the triangle's; then the depth in the camera's view */
-    float slope[4];  /* as an Experiment's; the rest is unused */
-} ShaderPixel;
-
-/* What is the same for all pixels. */
-typedef struct {
-    gn_image map;                   /* stored depths as floats, laid out as an Experiment's */
-    const ShadowSettings *settings; /* as an Experiment's, and `sampler` and `depth_range` too */
-    DepthModel depths;
-    Matrix light_matrix; /* from the world to (u, v, ref) · w; for a cube, that of its +Z face */
-    double light[4];     /* a lamp's position and 1, or the unit vector toward a sun and 0 */
-    Vec3 camera;
-} ShaderLight;
 
 /* The map stays in use until the next call. */
 bool lookup_shader_set_light(LookupShader *shader, const ShaderLight *light, gn_error *error);
