@@ -21,7 +21,7 @@ static json_t *compare_pair(const void *context, size_t index, int threads, gn_e
     if ((expected && actual) || fail_memory(error)) {
         picture_read(&trial.expected, &arena, expected);
         picture_read(&trial.actual, &arena, actual);
-        result = judge(&trial, error);
+        result = judge_trial(&trial, error);
     }
     trial_free(&trial);
     arena_free(&arena);

@@ -122,7 +122,7 @@ static bool compare_pictures(const Trial *trial, json_t *result, bool *passed, P
                       &diff->image, error);
 }
 
-json_t *judge(const Trial *trial, gn_error *error)
+json_t *judge_trial(const Trial *trial, gn_error *error)
 {
     json_t *result =
         json_pack("{so ss ss}", "name", json_text(trial->name), "status", "failed", "message", "");

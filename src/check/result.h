@@ -24,7 +24,7 @@ typedef struct {
 } Trial;
 
 /* Gives the object that docs/testing.md describes, or NULL for an error that ends the run. */
-json_t *judge(const Trial *trial, gn_error *error);
+json_t *judge_trial(const Trial *trial, gn_error *error);
 
 void trial_free(Trial *trial);
 

@@ -169,7 +169,7 @@ static json_t *run_case(const void *context, size_t index, int threads, gn_error
     Trial trial = {chosen->test->name, .refuse_blank = true, .threads = threads,
                    .report_folder = runner->run->report_folder};
     json_t *result =
-        gather(runner, chosen, &arena, &trial, &mask, error) ? judge(&trial, error) : NULL;
+        gather(runner, chosen, &arena, &trial, &mask, error) ? judge_trial(&trial, error) : NULL;
     if (result && has_failed(result) && !follow_up_failure(runner, &trial, result, error)) {
         json_decref(result);
         result = NULL;

@@ -41,7 +41,7 @@ static bool compare_images(const char *const paths[2], Trial *trial, Listener li
     trial->name = slash ? slash + 1 : paths[1];
     json_t *result = NULL;
     if (trial->expected.image.pixels && trial->actual.image.pixels)
-        result = judge(trial, error);
+        result = judge_trial(trial, error);
     else
         *error = pictures[trial->expected.image.pixels != NULL]->trouble;
     if (result)

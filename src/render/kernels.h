@@ -2,6 +2,7 @@
 #pragma once
 
 #include "render/frame.h"
+#include "shadow/list.h"
 
 typedef struct {
     bool (*bin_pass)(RasterPass *pass, Arena *arena, const Stage *stage, const RasterView *view);
@@ -11,6 +12,5 @@ typedef struct {
     void (*render_tile)(const Frame *frame, const Worker *worker, int column, int row);
     const Filter *(*filter_for)(const ShadowSettings *settings);
     void (*upload)(const Texture *texture, const gn_image *depths);
-    void (*filter_list)(const FilterSetup *setup, const Texture *texture, const gn_lookup *list,
-                        size_t count, float *results);
+    RunList *run_list;
 } Kernels;

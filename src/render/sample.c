@@ -1,7 +1,8 @@
 /* Lookups in a caller's own depth map. */
+#include "render/sample.h"
+
 #include "base/image.h"
 #include "base/isa.h"
-#include "render/renderer.h"
 
 static bool ready_face(FilterSetup *setup, const Texture *texture, Arena *memory)
 {
@@ -13,9 +14,21 @@ static bool ready_face(FilterSetup *setup, const Texture *texture, Arena *memory
     return true;
 }
 
-bool sample_map(Renderer *renderer, const Light *light, const gn_image *map, bool cube,
-                const gn_lookup *lookups, size_t count, float *results, gn_error *error)
+static void disturb_moments(float *moments, const Texture *texture, MomentError by)
 {
+    for (int y = 0; y < texture->height; y++)
+        for (int x = 0; x < texture->width; x++) {
+            float *moment = moments + 4 * ((ptrdiff_t)y * texture->pitch + x) + by.channel;
+            *moment += *moment * by.relative + by.absolute;
+        }
+}
+
+bool sample_with(Renderer *renderer, const Sampling *sampling, float *results, gn_error *error)
+{
+    const ShadowSettings *settings = sampling->settings;
+    const gn_image *map = sampling->map;
+    const MomentError by = sampling->moment_error;
+    const bool cube = sampling->cube;
     if (cube && map->height != 6 * map->width)
         return fail_with(error, GN_BAD_INPUT,
                          "expected a cube's six square faces, one below the other, not %dx%d",
@@ -25,31 +38,41 @@ bool sample_map(Renderer *renderer, const Light *light, const gn_image *map, boo
         return fail_with(error, GN_BAD_INPUT, "expected a grey depth map of 1 to %d texels a side",
                          MAX_IMAGE_SIZE);
     const Kernels *kernels = renderer->kernels;
-    FilterSetup setup = {kernels->filter_for(&light->shadow), &light->shadow,
-                         .depths = depth_model_of_settings(light, map->width), .narrowing = 1,
-                         .shortcuts = renderer->shortcuts};
+    FilterSetup setup = {
+        kernels->filter_for(settings), settings,       .tilt = sampling->tilt,
+        .depths = sampling->depths,    .narrowing = 1, .shortcuts = renderer->shortcuts};
     if (setup.filter->trace)
         return fail_with(error, GN_BAD_INPUT,
                          "the filter %s uses no shadow map, so it cannot sample one",
-                         filter_names[light->shadow.filter]);
-    if (!shadow_validate(&light->shadow, error))
+                         filter_names[settings->filter]);
+    if (!shadow_validate(settings, error))
         return false;
     setup.filter->prepare(&setup);
     Texture texture;
     arena_rewind(&renderer->memory);
     if (!texture_create(&texture, &renderer->memory, map->width, cube ? map->width : map->height,
-                        cube, &light->shadow))
+                        cube, settings))
         return fail_memory(error);
     kernels->upload(&texture, map);
     for (int face = 0; face < (cube ? 6 : 1); face++) {
         texture = cube ? texture_face(texture, face) : texture;
         if (!ready_face(&setup, &texture, &renderer->memory))
             return fail_memory(error);
-        const size_t share = 1 << 14;
+        if (setup.moments && (by.relative != 0 || by.absolute != 0))
+            disturb_moments(setup.moments, &texture, by);
+        const size_t share = 1 << 14, count = sampling->list.count;
 #pragma omp parallel for num_threads(renderer->threads) schedule(dynamic) if (count > share)
         for (size_t first = 0; first < count; first += share)
-            kernels->filter_list(&setup, &texture, lookups + first, MIN(count - first, share),
-                                 results + first);
+            kernels->run_list(&setup, &texture, &sampling->list, first, MIN(first + share, count),
+                              results);
     }
     return true;
+}
+
+bool sample_map(Renderer *renderer, const Light *light, const gn_image *map, bool cube,
+                const gn_lookup *lookups, size_t count, float *results, gn_error *error)
+{
+    Sampling sampling = {&light->shadow, map, cube, depth_model_of_settings(light, map->width),
+                         .list = {lookups, count}};
+    return sample_with(renderer, &sampling, results, error);
 }

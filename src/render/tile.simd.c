@@ -115,6 +115,6 @@ static void render_tile(const Frame *frame, const Worker *worker, int column, in
         render_camera_tile(&job, column, row);
 }
 
-const Kernels simd(kernels) = {simd(bin_pass),   simd(begin_shadow), simd(begin_depth_map),
-                               render_tile,      simd(filter_for),   simd(upload),
-                               simd(filter_list)};
+const Kernels simd(kernels) = {simd(bin_pass), simd(begin_shadow), simd(begin_depth_map),
+                               render_tile,    simd(filter_for),   simd(upload),
+                               simd(run_list)};

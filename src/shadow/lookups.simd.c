@@ -1,7 +1,5 @@
 #include "shadow/lookups.h"
 
-#include "sampler/cube.h"
-
 #define DECLARE(id, name, help) extern const Filter simd(id##_filter);
 #define ADDRESS(id, name, help) &simd(id##_filter),
 EACH_FILTER(DECLARE)
@@ -116,36 +114,4 @@ void simd(filter_lookups)(const FilterSetup *setup, const Texture *texture, Look
         setup->filter->run(&slow);
     for (int n = 0; some_idle && n < count; n++)
         results[n] = choose(wanted[n], results[n], splat(!setup->probe));
-}
-
-void simd(filter_list)(const FilterSetup *setup, const Texture *texture, const gn_lookup *list,
-                       size_t count, float *results)
-{
-    Lookups lookups = {.x = -1, .reach = {setup->reach, setup->reach, setup->reach}};
-    if (setup->filter->bound_reach)
-        lookups.reach = (Reach){INFINITY, INFINITY, INFINITY};
-    Floats values[BLOCK_VECTORS] = {0};
-    for (size_t first = 0; first < count; first += BLOCK_PIXELS) {
-        int here = (int)MIN(count - first, BLOCK_PIXELS);
-        lookups.count = divide_up(here, LANES);
-        Ints own[BLOCK_VECTORS] = {0};
-        for (int n = 0; n < lookups.count; n++) {
-            Vec4s row = {0};
-            for (int i = 0; i < LANES; i++) {
-                gn_lookup lookup = list[first + (size_t)MIN(n * LANES + i, here - 1)];
-                row.x[i] = lookup.u, row.y[i] = lookup.v, row.z[i] = lookup.w,
-                row.w[i] = lookup.ref;
-            }
-            CubePlace place =
-                texture->faces ? simd(cube_place)(xyz(row)) : (CubePlace){.uv = {row.x, row.y}};
-            own[n] = place.face == texture->face;
-            lookups.u[n] = choose(own[n], place.uv.u, splat(NAN));
-            lookups.v[n] = place.uv.v;
-            lookups.ref[n] = row.w;
-        }
-        simd(filter_lookups)(setup, texture, &lookups, values);
-        for (int i = 0; i < here; i++)
-            if (own[i / LANES][i % LANES])
-                results[first + (size_t)i] = values[i / LANES][i % LANES];
-    }
 }

@@ -1,0 +1,33 @@
+#include "judge/verdict.h"
+
+#include <string.h>
+
+static bool open_court(Court *court)
+{
+    const ShadowSettings *settings = &court->settings;
+    FilterSetup setup = {court->renderer->kernels->filter_for(settings), settings, .narrowing = 1};
+    if (setup.filter->trace)
+        return fail_with(court->error, GN_BAD_INPUT,
+                         "the filter %s uses no shadow map, so no shader can be held against it",
+                         filter_names[settings->filter]);
+    setup.filter->prepare(&setup);
+    /* A reach that varies is about 4 texels in the trials' maps. */
+    court->reach = setup.filter->bound_reach ? 4 : setup.reach;
+    court->has_moments = setup.filter->prefilter;
+    court->bias = settings->bias.origin.file ? (float)settings->bias.constant : 0;
+    return true;
+}
+
+bool judge(Renderer *renderer, const Exam *exam, Subject subject, Judgement *judgement,
+           gn_error *error)
+{
+    Court court = {renderer, exam, exam->light->shadow, .error = error};
+    court.settings.sampler = SAMPLER_IDEAL;
+    Verdict verdict = {0};
+    bool ok = open_court(&court) && reach_verdict(&court, subject, (Move){0}, &verdict);
+    *judgement =
+        (Judgement){ok && verdict.passed, verdict.judged, verdict.worst, verdict.tolerance};
+    memcpy(judgement->where, verdict.where, sizeof judgement->where);
+    arena_free(&court.memory);
+    return ok;
+}

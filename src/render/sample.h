@@ -1,0 +1,22 @@
+/* sample_map(), with all that a filter can depend on in a frame. */
+#pragma once
+
+#include "render/renderer.h"
+
+/* Added to one channel of a prefiltered map, to see what rounding can do to a result. */
+typedef struct {
+    int channel;
+    float relative, absolute;
+} MomentError;
+
+typedef struct {
+    const ShadowSettings *settings;
+    const gn_image *map;
+    bool cube;
+    DepthModel depths;
+    Tilt tilt;
+    LookupList list;
+    MomentError moment_error;
+} Sampling;
+
+bool sample_with(Renderer *renderer, const Sampling *sampling, float *results, gn_error *error);
