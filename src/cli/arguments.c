@@ -93,3 +93,13 @@ bool flag_int(const Arguments *arguments, const Flag *flag, int low, int high, i
     return value == *number ||
            fail_with(error, GN_BAD_INPUT, "%s: expected a whole number, not %g", flag->name, value);
 }
+
+bool flag_choice(const Arguments *arguments, const Flag *flag, const char *const names[],
+                 int *choice, gn_error *error)
+{
+    const char *name = flag_value(arguments, flag);
+    *choice = name ? find_name(names, name) : *choice;
+    return !name || *choice >= 0 ||
+           fail_with(error, GN_BAD_INPUT, "no %s \"%s\"; %s", flag->name + 2, name,
+                     suggest_name(names, name).text);
+}

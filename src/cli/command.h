@@ -50,8 +50,12 @@ bool flag_int(const Arguments *arguments, const Flag *flag, int low, int high, i
 bool flag_number(const Arguments *arguments, const Flag *flag, double low, double high,
                  double *number, gn_error *error);
 
-/* Fails with a suggestion. */
-const Command *find_command(const char *name, gn_error *error);
+bool flag_choice(const Arguments *arguments, const Flag *flag, const char *const names[],
+                 int *choice, gn_error *error);
 
-void print_overview(void);
+/* A name is one word or two; `second` may be NULL. Fails with a suggestion. */
+const Command *find_command(const char *first, const char *second, gn_error *error);
+
+/* On a command, `scene` or `filters`; for NULL, on the program. `second` may be NULL. */
+bool print_help_on(const char *topic, const char *second, bool markdown, gn_error *error);
 void print_command_help(const Command *command);

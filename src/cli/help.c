@@ -6,12 +6,12 @@
 static const Flag markdown_flag = {"--markdown", NULL,
                                    "Prints the scene's keys or the filters as a table.", 0};
 
-void print_overview(void)
+static void print_overview(void)
 {
     puts("gnomon renders shadow maps on the CPU, sampled as a GPU samples them.\n\n"
          "Usage: gnomon COMMAND [OPTIONS]\n\nCommands:");
     for (const Command *const *command = commands; *command; command++)
-        printf("  %-9s%s\n", (*command)->name, (*command)->summary);
+        printf("  %-14s%s\n", (*command)->name, (*command)->summary);
     printf("\nExamples:\n%s\n", render_command.examples);
     puts("`gnomon COMMAND --help` lists a command's options; `gnomon --version` prints the "
          "version.\n"
@@ -62,18 +62,22 @@ static void print_filters(bool markdown)
         printf(markdown ? "| `%s` | %s |\n" : "%-12s%s\n", gn_filter_name(i), gn_filter_help(i));
 }
 
-static bool run(const Arguments *arguments, gn_error *error)
+bool print_help_on(const char *topic, const char *second, bool markdown, gn_error *error)
 {
-    const char *topic = arguments->operands.count ? arguments->operands.items[0] : NULL;
-    bool markdown = flag_value(arguments, &markdown_flag);
     if (!topic) {
         print_overview();
     } else if (strcmp(topic, "scene") == 0) {
         print_keys(markdown);
     } else if (strcmp(topic, "filters") == 0) {
         print_filters(markdown);
+    } else if (strcmp(topic, "shader") == 0 && !second) {
+        for (const Command *const *command = commands; *command; command++)
+            if (strchr((*command)->name, ' ')) {
+                print_command_help(*command);
+                puts("");
+            }
     } else {
-        const Command *command = find_command(topic, error);
+        const Command *command = find_command(topic, second, error);
         if (!command)
             return false;
         print_command_help(command);
@@ -81,11 +85,19 @@ static bool run(const Arguments *arguments, gn_error *error)
     return true;
 }
 
+static bool run(const Arguments *arguments, gn_error *error)
+{
+    const char **words = arguments->operands.items;
+    size_t count = arguments->operands.count;
+    return print_help_on(count ? words[0] : NULL, count > 1 ? words[1] : NULL,
+                         flag_value(arguments, &markdown_flag), error);
+}
+
 const Command help_command = {"help",
                               "[COMMAND|scene|filters]",
                               "Describes a command, the keys of a `scene` file, or the `filters`.",
                               0,
-                              1,
+                              2,
                               FLAGS(&markdown_flag),
                               "  gnomon help scene\n",
                               run};

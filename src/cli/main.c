@@ -1,25 +1,30 @@
 #include "base/maths.h"
 #include "base/text.h"
-#include "cli/command.h"
+#include "cli/shader_tree.h"
 
 #include <errno.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
-const Command *const commands[] = {
-    &render_command, &bench_command, &sample_command, &compare_command, &test_command,
-    &report_command, &score_command, &sheet_command,  &help_command,    NULL};
+const Command *const commands[] = {&render_command,      &bench_command, &sample_command,
+                                   &compare_command,     &test_command,  &report_command,
+                                   &score_command,       &sheet_command, &shader_list_command,
+                                   &shader_emit_command, &help_command,  NULL};
 
-const Command *find_command(const char *name, gn_error *error)
+const Command *find_command(const char *first, const char *second, gn_error *error)
 {
     const char *names[COUNT(commands)] = {0};
     for (int i = 0; commands[i]; i++)
         names[i] = commands[i]->name;
+    bool two_words = strcmp(first, "shader") == 0;
+    char name[128];
+    snprintf(name, sizeof name, two_words && second ? "%s %s" : "%s", first, second);
     int found = find_name(names, name);
     if (found < 0)
         set_error(error, GN_BAD_INPUT, (Origin){0}, "no command \"%s\"; %s", name,
-                  suggest_name(names, name).text);
+                  two_words ? "expected `shader list`, `shader emit` or `shader check`"
+                            : suggest_name(names, name).text);
     return found < 0 ? NULL : commands[found];
 }
 
@@ -32,10 +37,14 @@ static bool run(char **words, gn_error *error)
         printf("gnomon %s (pixel version %d)\n", gn_version(), GN_PIXEL_VERSION);
         return true;
     }
+    if (strcmp(words[0], "shader") == 0 && words[1] &&
+        (strcmp(words[1], "--help") == 0 || strcmp(words[1], "-h") == 0))
+        return print_help_on("shader", NULL, false, error);
     bool asks_help = strcmp(words[0], "--help") == 0 || strcmp(words[0], "-h") == 0;
-    const Command *command = asks_help ? &help_command : find_command(words[0], error);
+    const Command *command = asks_help ? &help_command : find_command(words[0], words[1], error);
     Arguments arguments = {0};
-    bool ok = command && parse_arguments(command, words + 1, &arguments, error);
+    bool ok = command && parse_arguments(command, words + (strchr(command->name, ' ') ? 2 : 1),
+                                         &arguments, error);
     if (ok && flag_value(&arguments, &help_flag))
         print_command_help(command);
     else if (ok)

@@ -25,14 +25,15 @@ const Flag driver_flag = {
     "--driver", "NAME", "What runs OpenGL: any (default; a GPU if there is one), software or gpu.",
     0};
 
+const Flag dialect_flag = {"--dialect", "NAME", "glsl, essl, vulkan, hlsl or unity.", 0};
+
 bool choose_driver(const Arguments *arguments, DriverChoice *choice, gn_error *error)
 {
     static const char *const names[] = {"any", "software", "gpu", NULL};
-    const char *name = flag_value(arguments, &driver_flag);
-    int found = name ? find_name(names, name) : DRIVER_ANY;
+    int found = DRIVER_ANY;
+    bool ok = flag_choice(arguments, &driver_flag, names, &found, error);
     *choice = (DriverChoice)found;
-    return found >= 0 || fail_with(error, GN_BAD_INPUT, "no driver \"%s\"; %s", name,
-                                   suggest_name(names, name).text);
+    return ok;
 }
 
 gn_context *open_context(const Arguments *arguments, gn_error *error)

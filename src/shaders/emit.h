@@ -26,6 +26,7 @@ typedef struct {
     Dialect dialect;
     /* With a tilt, the entry takes a `slope`. An emit for users has it from bias.receiver_plane. */
     enum { SLOPE_NONE, SLOPE_BOTH_WAYS, SLOPE_TOWARD_LIGHT } slope;
+    bool no_early_exit; /* PCSS filters even where it found no blocker, to measure that */
     float narrowing;    /* of a tent in a coarser cascade; 0 or 1 for none */
     const char *suffix; /* NULL, or added to each global name, so that two shaders fit in one */
 } Variant;
@@ -35,3 +36,13 @@ const char *variant_fault(const Variant *variant);
 
 /* Functions to paste, with no main and no uniforms. NULL on failure. */
 const char *emit_shader(Arena *arena, const Variant *variant, gn_error *error);
+
+/* A call of one of an emitted shader's functions, with its parameters' names as the arguments. NULL
+ * if there is no such function, or no memory. */
+const char *emit_call(Arena *arena, const char *shader, const char *function);
+
+/* Whether it takes `depths` in place of `map`. */
+bool compares_by_hand(const Variant *variant);
+
+/* HLSL that defines Unity's macros, for running its shaders without it. */
+extern const char unity_stand_ins[];

@@ -1,6 +1,7 @@
 /* Weighted bilinear lookups one texel apart: Castaño's kernels, or the user's own. All of them
  * share one fraction f, so texel k gets 1 - f of lookup k and f of lookup k - 1. */
 #include "shadow/filters/separable.h"
+#include "shadow/kernels.h"
 
 INLINE Floats texel_weight(const float *kernel, int n, int k, Floats f)
 {
@@ -18,11 +19,6 @@ INLINE Floats weight_along(const float *kernel, int n, int k, Floats phase)
                   texel_weight(kernel, n, k - 1, phase));
 }
 
-INLINE int texels_covered(int n)
-{
-    return n % 2 ? n + 1 : n + 2;
-}
-
 INLINE void lookups_weighted(Lookup *at, const float *kernel, int n)
 {
     Uv weights[MAX_GRID];
@@ -35,17 +31,17 @@ INLINE void lookups_weighted(Lookup *at, const float *kernel, int n)
 
 INLINE void gauss3(Lookup *at)
 {
-    lookups_weighted(at, (const float[]){1, 2, 1}, 3);
+    lookups_weighted(at, gauss3_kernel, 3);
 }
 
 INLINE void gauss5(Lookup *at)
 {
-    lookups_weighted(at, (const float[]){1, 3, 4, 3, 1}, 5);
+    lookups_weighted(at, gauss5_kernel, 5);
 }
 
 INLINE void gauss7(Lookup *at)
 {
-    lookups_weighted(at, (const float[]){1, 5, 12, 16, 12, 5, 1}, 7);
+    lookups_weighted(at, gauss7_kernel, 7);
 }
 
 INLINE void weights(Lookup *at)

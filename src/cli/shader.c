@@ -1,0 +1,120 @@
+/* `shader list` and `shader emit`. */
+#include "api/handles.h"
+#include "base/text.h"
+#include "cli/setup.h"
+#include "cli/shader_tree.h"
+#include "shaders/emit.h"
+
+#include <jansson.h>
+#include <stdio.h>
+#include <string.h>
+
+static const Flag form_flag = {"--form", "NAME",
+                               "sampler (default), manual, gather, rgba8 or cube.", 0};
+
+static const char *name_of(const Variant *variant)
+{
+    return variant->part ? part_names[variant->part] : filter_names[variant->settings->filter];
+}
+
+static void list_forms(Variant variant, json_t *rows)
+{
+    if (variant_fault(&variant))
+        return;
+    if (!rows)
+        printf("%-12s", name_of(&variant));
+    for (variant.form = 0; variant.form < FORM_COUNT; variant.form++) {
+        json_t *dialects = json_array();
+        for (variant.dialect = 0; variant.dialect < DIALECT_COUNT; variant.dialect++)
+            if (!variant_fault(&variant))
+                json_array_append_new(dialects, json_string(dialect_names[variant.dialect]));
+        size_t count = json_array_size(dialects);
+        if (rows && count)
+            json_array_append_new(rows, json_pack("{ss ss sO}", "name", name_of(&variant), "form",
+                                                  form_names[variant.form], "dialects", dialects));
+        else if (count)
+            printf(" %s%s", form_names[variant.form], count < DIALECT_COUNT ? "*" : "");
+        json_decref(dialects);
+    }
+    fputs(rows ? "" : "\n", stdout);
+}
+
+static bool list(const Arguments *arguments, gn_error *error)
+{
+    json_t *rows = flag_value(arguments, &json_flag) ? json_array() : NULL;
+    ShadowSettings settings = {.spacing = 1};
+    for (; settings.filter < FILTER_COUNT; settings.filter++)
+        list_forms((Variant){PART_FILTER, &settings}, rows);
+    for (Part part = PART_FILTER + 1; part < PART_COUNT; part++)
+        list_forms((Variant){part, &(ShadowSettings){.spacing = 1}}, rows);
+    if (!flag_value(arguments, &json_flag))
+        return puts("\nEach form is in glsl, essl, vulkan, hlsl and unity, but those with a * are "
+                    "not in essl.");
+    bool ok = (json_dumpf(rows, stdout, 0) == 0 && puts("")) || fail_memory(error);
+    json_decref(rows);
+    return ok;
+}
+
+static bool choose_variant(const Arguments *arguments, gn_scene *scene, Variant *variant,
+                           gn_error *error)
+{
+    const char *name = arguments->operands.items[0], *names[FILTER_COUNT + PART_COUNT] = {0};
+    memcpy(names, filter_names, FILTER_COUNT * sizeof *names);
+    memcpy(names + FILTER_COUNT, part_names + 1, (PART_COUNT - 1) * sizeof *names);
+    int found = find_name(names, name), dialect = DIALECT_GLSL;
+    if (found < 0)
+        return fail_with(error, GN_BAD_INPUT, "no shader \"%s\"; %s", name,
+                         suggest_name(names, name).text);
+    if (found < FILTER_COUNT && !gn_scene_set(scene, "shadow.filter", name, error))
+        return false;
+    const Light *light = scene_light(&scene->scene, 0);
+    const ShadowSettings *settings = &light->shadow;
+    int form = found >= FILTER_COUNT              ? FORM_SAMPLER
+               : light->type == LIGHT_POINT       ? FORM_CUBE
+               : settings->format == FORMAT_RGBA8 ? FORM_RGBA8
+                                                  : FORM_SAMPLER;
+    if (!flag_choice(arguments, &dialect_flag, dialect_names, &dialect, error) ||
+        !flag_choice(arguments, &form_flag, form_names, &form, error))
+        return false;
+    *variant =
+        (Variant){(Part)MAX(found + 1 - FILTER_COUNT, 0), settings, (Form)form, (Dialect)dialect,
+                  settings->bias.receiver_plane ? SLOPE_BOTH_WAYS : SLOPE_NONE};
+    return shadow_validate(settings, error);
+}
+
+static bool emit(const Arguments *arguments, gn_error *error)
+{
+    Setup setup;
+    Variant variant;
+    Arena arena = {0};
+    const char *shader = open_setup(&setup, arguments, NULL, error) &&
+                                 choose_variant(arguments, setup.scene, &variant, error)
+                             ? emit_shader(&arena, &variant, error)
+                             : NULL;
+    if (shader)
+        fputs(shader, stdout);
+    arena_free(&arena);
+    close_setup(&setup);
+    return shader;
+}
+
+const Command shader_list_command = {"shader list",
+                                     "",
+                                     "Lists gnomon's GPU shaders, with their forms and dialects.",
+                                     0,
+                                     0,
+                                     FLAGS(&json_flag),
+                                     "  gnomon shader list\n",
+                                     list};
+
+const Command shader_emit_command = {
+    "shader emit",
+    "FILTER|PART",
+    "Prints a shader's functions, to paste into an engine.",
+    1,
+    1,
+    FLAGS(&dialect_flag, &form_flag, &set_flag),
+    "  gnomon shader emit tent5 --dialect hlsl\n"
+    "  gnomon shader emit gauss5 --set 'shadow.weights=[1, 4, 6, 4, 1]' --form gather\n"
+    "  gnomon shader emit pcss --set shadow.taps=32 --set shadow.reversed_z=true\n",
+    emit};
