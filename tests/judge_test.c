@@ -110,5 +110,109 @@ TEST(small_faults_fail_with_either_sampler)
                 expect_failure(filter_setting(filter), (Exam){.weight_bits = bits}, faults[i]);
 }
 
+TEST(every_setting_that_changes_a_result_counts)
+{
+    static const char *const pairs[][2] = {
+        {"shadow.filter=tent3", "shadow.wrap=border"},
+        {"shadow.filter=tent5;shadow.wrap=mirror", "shadow.wrap=repeat"},
+        {"shadow.filter=tent3", "shadow.reversed_z=true"},
+        {"shadow.filter=box3", "shadow.spacing=1.02"},
+        {"shadow.filter=disk", "shadow.noise=none"},
+        {"shadow.filter=disk", "shadow.radius=3.1"},
+        {"shadow.filter=pcss", "shadow.search=classic"},
+        {"shadow.filter=pcss", "shadow.search_taps=15"},
+        {"shadow.filter=pcss", "shadow.min_radius=0.5"},
+        {"shadow.filter=pcss", "shadow.max_radius=4"},
+        {"shadow.filter=pcss", "shadow.search_bias=0.001"},
+        {"shadow.filter=vsm", "shadow.bleed_reduction=0.01"},
+        {"shadow.filter=evsm", "shadow.moment_bits=16"},
+        {"shadow.filter=msm", "shadow.blur=1"}};
+    for (int i = 0; i < COUNT(pairs); i++)
+        for (int bits = 0; bits <= 8; bits += 8)
+            expect_failure(pairs[i][0], (Exam){.weight_bits = bits}, (Fake){pairs[i][1]});
+    expect_failure("shadow.filter=disk", (Exam){.tilt = TILT}, (Fake){.tilt = TILT_TOWARD_LIGHT});
+    expect_failure("shadow.filter=box3", (Exam){.tilt = TILT_TOWARD_LIGHT}, (Fake){0});
+    expect_failure("shadow.filter=hard", (Exam){0}, (Fake){.bias = 1e-5f});
+    expect_failure("shadow.filter=tent3", (Exam){0}, (Fake){"shadow.sampler=hardware"});
+}
+
+TEST(the_widest_kernel_and_packed_depths_are_judged)
+{
+    const char *wide = "shadow.weights=[1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,15,14,13,12,11,10,9,"
+                       "8,7,6,5,4,3,2,1]";
+    expect_pass(wide, (Exam){.weight_bits = 8});
+    expect_failure(wide, (Exam){.weight_bits = 8}, (Fake){.shift_u = 0.02f});
+    expect_pass("shadow.format=rgba8", (Exam){0});
+    expect_failure("shadow.format=rgba8", (Exam){0}, (Fake){.bias = 1e-5f});
+}
+
+/* The findings must be just those with these words, which end with NULL, in their order. */
+static void expect_findings(const char *standard, Fake fake, const char *const *words)
+{
+    for (int bits = 0; bits <= 8; bits += 8) {
+        Judgement judgement = judged(standard, (Exam){.weight_bits = bits, .diagnose = true}, fake);
+        int count = 0;
+        for (; words[count]; count++)
+            assert_that(strstr(judgement.findings[count], words[count]),
+                        "%s, %d bits: \"%s\" lacks \"%s\"", standard, bits,
+                        judgement.findings[count], words[count]);
+        assert_that(judgement.finding_count == count, "%s, %d bits: also \"%s\"", standard, bits,
+                    judgement.findings[count]);
+    }
+}
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+TEST(small_faults_are_named_with_either_sampler)
+{
+    for (int filter = 0; filter < FILTER_sdf; filter++)
+        expect_findings(filter_setting(filter),
+                        (Fake){.shift_u = 0.02f, .bias = 0.001f, .loss = 0.0002f},
+                        WORDS("sum to 0.9998,", "hidden bias of 0.001 ",
+                              "shifted by +0.02 texels in u and +0.00 in v"));
+}
+
+TEST(every_filter_that_compares_is_recognised)
+{
+    for (int filter = 0; filter < FILTER_vsm; filter++)
+        expect_findings(filter == FILTER_tent5 ? "shadow.filter=gauss5" : "shadow.filter=tent5",
+                        (Fake){filter_setting(filter)},
+                        WORDS(text_of("this is `%s`", filter_names[filter])));
+}
+
+TEST(one_nan_fails)
+{
+    expect_findings("shadow.filter=pcss", (Fake){.one_nan = true}, WORDS("NaN"));
+}
+
+TEST(a_stated_bias_must_be_applied)
+{
+    const char *forward = "shadow.bias.constant=0.002";
+    const char *reversed = "shadow.bias.constant=0.002;shadow.reversed_z=true";
+    assert_true(judged(forward, (Exam){0}, (Fake){.bias = 0.002f}).passed);
+    assert_true(judged(reversed, (Exam){0}, (Fake){.bias = -0.002f}).passed);
+    expect_findings(forward, (Fake){0}, WORDS("bias of 0.002 is never applied"));
+    expect_findings(reversed, (Fake){.bias = 0.002f, .inverted = true},
+                    WORDS("With reversed Z", "the bias is -0.002, not the stated 0.002"));
+}
+
+TEST(the_expected_kernel_is_the_formula)
+{
+    Judgement judgement =
+        judged("shadow.filter=gauss3", (Exam){.diagnose = true}, (Fake){.shift_u = 1});
+    const double f = KERNEL_PHASE_U - 0.5, g = KERNEL_PHASE_V + 0.5;
+    const double along_u[] = {1 - f, 2 - f, 1 + f, f}, along_v[] = {1 - g, 2 - g, 1 + g, g};
+    for (int y = 0; y < 4; y++)
+        for (int x = 0; x < 4; x++) {
+            int column = KERNEL_SIDE / 2 - 1 + x, row = KERNEL_SIDE / 2 - 2 + y;
+            assert_near(judgement.kernels[0][row][column], along_u[x] * along_v[y] / 16, 1e-5);
+            assert_near(judgement.kernels[1][row][column + 1], along_u[x] * along_v[y] / 16, 1e-5);
+        }
+}
+
 RUN_TESTS(CASE(every_filter_passes_through_the_hardware_sampler),
-          CASE(small_faults_fail_with_either_sampler))
+          CASE(small_faults_fail_with_either_sampler),
+          CASE(every_setting_that_changes_a_result_counts),
+          CASE(the_widest_kernel_and_packed_depths_are_judged),
+          CASE(small_faults_are_named_with_either_sampler),
+          CASE(every_filter_that_compares_is_recognised), CASE(one_nan_fails),
+          CASE(a_stated_bias_must_be_applied), CASE(the_expected_kernel_is_the_formula))

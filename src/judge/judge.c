@@ -1,4 +1,4 @@
-#include "judge/verdict.h"
+#include "judge/diagnosis.h"
 
 #include <string.h>
 
@@ -11,8 +11,8 @@ static bool open_court(Court *court)
                          "the filter %s uses no shadow map, so no shader can be held against it",
                          filter_names[settings->filter]);
     setup.filter->prepare(&setup);
-    /* A reach that varies is about 4 texels in the trials' maps. */
-    court->reach = setup.filter->bound_reach ? 4 : setup.reach;
+    /* A reach that varies is about 5 texels in the trials' maps. */
+    court->reach = setup.filter->bound_reach ? 5 : setup.reach;
     court->has_moments = setup.filter->prefilter;
     court->bias = settings->bias.origin.file ? (float)settings->bias.constant : 0;
     return true;
@@ -28,6 +28,7 @@ bool judge(Renderer *renderer, const Exam *exam, Subject subject, Judgement *jud
     *judgement =
         (Judgement){ok && verdict.passed, verdict.judged, verdict.worst, verdict.tolerance};
     memcpy(judgement->where, verdict.where, sizeof judgement->where);
+    ok = ok && (!exam->diagnose || diagnose(&court, subject, &verdict, judgement));
     arena_free(&court.memory);
     return ok;
 }

@@ -5,7 +5,7 @@
 #include "render/renderer.h"
 
 typedef struct {
-    const Light *light; /* its filter, with that filter's settings, is the standard */
+    const Light *light; /* its filter, with its settings and bias.constant, is the standard */
     bool cube;
     Tilt tilt;
     /* Of the bilinear weights that the shader's answers pass through; 0 if they are exact. */
@@ -15,10 +15,14 @@ typedef struct {
 
 enum { MAX_FINDINGS = 8, KERNEL_SIDE = 17 };
 
+/* Where the kernels' lookup lies in their middle texel. */
+#define KERNEL_PHASE_U 0.8f
+#define KERNEL_PHASE_V 0.35f
+
 typedef struct {
     bool passed;
     size_t lookups;          /* how many were judged */
-    double worst, tolerance; /* the largest difference, and the largest that passes */
+    double worst, tolerance; /* of the difference that is largest for its tolerance */
     char where[160];         /* the experiment and the lookup of that difference */
     char findings[MAX_FINDINGS][200];
     int finding_count;

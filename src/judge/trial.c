@@ -4,8 +4,8 @@
 
 _Static_assert((int)EXPERIMENT_WIDTH == (int)LIST_WIDTH, "a filter gets a shader's pixels");
 
-/* Penumbras and searches of up to seven texels. */
-static const DepthModel sun = {.spread = 8};
+/* Penumbras and searches of up to ten texels. */
+static const DepthModel sun = {.spread = 12};
 
 bool trial_create(Court *court, Trial *trial, int width, int height, float depth, int count)
 {

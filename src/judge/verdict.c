@@ -104,7 +104,7 @@ static bool expect(const Court *court, const Trial *trial, Expected *expected)
 
 /* The sums of a least-squares fit: difference = shift · slope. */
 typedef struct {
-    double uu, uv, vv, u, v;
+    double uu, uv, vv, u, v, squares, count;
 } ShiftFit;
 
 static void add_to_fit(ShiftFit *fit, const Expected *expected, size_t i, float answer)
@@ -113,6 +113,8 @@ static void add_to_fit(ShiftFit *fit, const Expected *expected, size_t i, float 
     double u = expected->slopes[ALONG_U][i] * scale, v = expected->slopes[ALONG_V][i] * scale;
     fit->uu += u * u, fit->uv += u * v, fit->vv += v * v;
     fit->u += u * difference, fit->v += v * difference;
+    if (u != 0 || v != 0)
+        fit->squares += difference * difference, fit->count++;
 }
 
 /* A small shift hides in the tolerance of rounded weights at each lookup, but not in all together:
@@ -120,8 +122,9 @@ static void add_to_fit(ShiftFit *fit, const Expected *expected, size_t i, float 
 static void judge_shift(const Court *court, const ShiftFit *fit, Verdict *verdict)
 {
     double determinant = fit->uu * fit->vv - fit->uv * fit->uv, limit = 2 * weight_step(court);
-    /* Without slopes there is nothing to fit, and a shift shows as a jump. */
-    if (!verdict->passed || limit == 0 || fmin(fit->uu, fit->vv) * limit * limit < 1)
+    /* The limit must be four standard errors. Without slopes, a shift shows as a jump instead. */
+    if (!verdict->passed ||
+        fmin(fit->uu, fit->vv) * limit * limit * fit->count <= 16 * fit->squares)
         return;
     double u = (fit->u * fit->vv - fit->v * fit->uv) / determinant;
     double v = (fit->v * fit->uu - fit->u * fit->uv) / determinant;
