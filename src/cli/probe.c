@@ -1,0 +1,83 @@
+#include "gl/probe.h"
+
+#include "api/handles.h"
+#include "cli/setup.h"
+
+#include <jansson.h>
+#include <stdio.h>
+
+static const char *rounding(const SamplerReport *report)
+{
+    return !report->weight_bits                   ? "none"
+           : fabs(report->first_step - 0.5) < 0.2 ? "to nearest"
+           : report->first_step > 0.5             ? "down"
+                                                  : "up";
+}
+
+static bool matches(const SamplerReport *report)
+{
+    int differing = 0;
+    for (int i = 0; i < report->rule_count; i++)
+        differing += report->rules[i].differing;
+    return !differing;
+}
+
+static void print_table(const char *driver, const SamplerReport *report)
+{
+    printf("%s\n\n", driver);
+    if (report->weight_bits)
+        printf("Bilinear weights have %d bits, and are rounded %s.\n", report->weight_bits,
+               rounding(report));
+    else
+        puts("Bilinear weights are not rounded.");
+    printf("Results are within %.2g of the ideal sampler's.\n\n%-28s%8s%11s\n", report->from_ideal,
+           "against gnomon's model", "tried", "differing");
+    for (const Rule *rule = report->rules; rule < report->rules + report->rule_count; rule++)
+        printf("%-28s%8d%11d\n", rule->name, rule->tried, rule->differing);
+    puts(matches(report) ? "\ngnomon's model matches this sampler."
+         : report->weight_bits
+             ? "\ngnomon's model does not match this sampler."
+             : "\ngnomon's model does not match this sampler: `shadow.sampler: ideal` is closer.");
+}
+
+static bool print_json(const char *driver, const SamplerReport *report)
+{
+    json_t *rules = json_array();
+    for (const Rule *rule = report->rules; rule < report->rules + report->rule_count; rule++)
+        json_array_append_new(rules,
+                              json_pack("{ss si si sf}", "name", rule->name, "tried", rule->tried,
+                                        "differing", rule->differing, "worst", rule->worst));
+    json_t *all = json_pack("{ss sb si ss sf so}", "renderer", driver, "matches", matches(report),
+                            "weight_bits", report->weight_bits, "rounding", rounding(report),
+                            "from_ideal", report->from_ideal, "rules", rules);
+    bool printed = json_dumpf(all, stdout, JSON_REAL_PRECISION(6)) == 0 && puts("");
+    json_decref(all);
+    return printed;
+}
+
+static bool run(const Arguments *arguments, gn_error *error)
+{
+    DriverChoice choice;
+    SamplerReport report;
+    gn_context *context =
+        choose_driver(arguments, &choice, error) ? open_context(arguments, error) : NULL;
+    Gl *gl = context ? gl_open(choice, error) : NULL;
+    bool ok = gl && probe_sampler(gl, &context->renderer, &report, error);
+    if (ok && flag_value(arguments, &json_flag))
+        ok = print_json(gl_name(gl), &report) || fail_memory(error);
+    else if (ok)
+        print_table(gl_name(gl), &report);
+    gl_close(gl);
+    gn_context_destroy(context);
+    return ok && (matches(&report) || fail_with(error, GN_CHECK_FAILED, "%s", ""));
+}
+
+const Command probe_command = {
+    "probe",
+    "",
+    "Measures the GPU's sampler, and says whether gnomon's model matches it.",
+    0,
+    0,
+    FLAGS(&driver_flag, &json_flag),
+    "  gnomon probe --driver gpu\n",
+    run};
