@@ -1,62 +1,190 @@
-#include "cli/setup.h"
+#include "base/maths.h"
+#include "base/median.h"
+#include "cli/backend_choice.h"
+#include "gl/backend.h"
 #include "io/clock.h"
 
+#include <jansson.h>
 #include <stdio.h>
+
+/* Each contender draws this many frames in a row, so that a turn's first frame, which meets cold
+ * caches and the others' spinning threads, can be left out. */
+enum { TURN = 5 };
 
 static const Flag frames_flag = {"--frames", "N", "How many frames to time. The default is 20.",
                                  'n'};
 static const Flag output_flag = {"--output", "FILE", "Writes the last frame.", 'o'};
+static const Flag against_flag = {
+    "--against", "gl",
+    "Times an OpenGL driver too, in turns: llvmpipe, unless --driver says otherwise.", 0};
+static const Flag no_early_exit_flag = {
+    "--no-early-exit", NULL, "The driver's PCSS filters even where its search finds no blocker.",
+    0};
 
-static int compare_times(const void *a, const void *b)
+/* The driver is timed in both draw orders, and the faster counts. */
+typedef enum { CPU, DRIVER_WITH_PREPASS, DRIVER, CONTENDERS } Contender;
+
+typedef struct {
+    Setup setup;
+    Gl *gl;
+    Backend *backend;
+    BackendOptions options;
+    gn_image image;
+    bool against;
+    int frames;
+    double *times[CONTENDERS]; /* NULL for those that do not take part */
+    double medians[CONTENDERS];
+    FilterTimes filter;
+} Bench;
+
+static bool open_driver(Bench *bench, const Arguments *arguments, gn_error *error)
 {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+    static const char *const rivals[] = {"gl", NULL};
+    DriverChoice driver = DRIVER_SOFTWARE;
+    int rival;
+    if (!bench->against)
+        return open_backend_driver(arguments, &bench->gl, error);
+    if (flag_value(arguments, &backend_flag))
+        return fail_with(error, GN_BAD_INPUT,
+                         "--against times both back ends; leave out --backend");
+    if (!flag_choice(arguments, &against_flag, rivals, &rival, error) ||
+        (flag_value(arguments, &driver_flag) && !choose_driver(arguments, &driver, error)))
+        return false;
+    bench->gl = gl_open(driver, error);
+    return bench->gl;
 }
 
-/* The first frame takes its memory from the system, and is not counted. */
-static bool time_frames(const Setup *setup, const gn_render_options *options, gn_image *image,
-                        double *times, int frames, gn_error *error)
+static bool open_contenders(Bench *bench, const Arguments *arguments, gn_error *error)
 {
-    for (int i = -1; i < frames; i++) {
-        double start = milliseconds_now();
-        if (!gn_render(setup->context, setup->scene, options, image, error))
-            return false;
-        times[i < 0 ? 0 : i] = milliseconds_now() - start;
+    if (!open_setup(&bench->setup, arguments, arguments->operands.items[0], error) ||
+        !open_driver(bench, arguments, error))
+        return false;
+    if (!bench->gl && bench->options.no_early_exit)
+        return fail_with(error, GN_BAD_INPUT, "--no-early-exit needs --backend gl");
+    for (int who = 0; who < CONTENDERS; who++) {
+        if (who == CPU ? bench->gl && !bench->against : !bench->gl)
+            continue;
+        bench->times[who] = malloc((size_t)bench->frames * sizeof(double));
+        if (!bench->times[who])
+            return fail_memory(error);
     }
-    qsort(times, (size_t)frames, sizeof *times, compare_times);
+    if (bench->gl)
+        bench->backend = backend_open(bench->gl, bench->setup.scene, &bench->options, error);
+    return bench->backend || !bench->gl;
+}
+
+/* A turn's first frame is not counted: the very first takes memory, and compiles shaders. */
+static bool take_turn(Bench *bench, Contender who, double *times, int count, gn_error *error)
+{
+    for (int i = -1; i < count; i++) {
+        double start = milliseconds_now();
+        if (!(who == CPU ? gn_render(bench->setup.context, bench->setup.scene,
+                                     &bench->options.render, &bench->image, error)
+                         : backend_draw(bench->backend, who == DRIVER_WITH_PREPASS, error)))
+            return false;
+        times[MAX(i, 0)] = milliseconds_now() - start;
+    }
     return true;
 }
 
-static void report(const gn_context *context, const gn_image *image, const double *sorted,
-                   int frames, bool json)
+static bool time_frames(Bench *bench, gn_error *error)
 {
-    printf(json ? "{\"frame_ms\": %.4f, \"min_ms\": %.4f, \"max_ms\": %.4f, \"frames\": %d, "
-                  "\"width\": %d, \"height\": %d, \"isa\": \"%s\", \"threads\": %d}\n"
-                : "%.2f ms a frame (median; %.2f to %.2f over %d frames), %dx%d, %s, %d threads\n",
-           (sorted[(frames - 1) / 2] + sorted[frames / 2]) / 2, sorted[0], sorted[frames - 1],
-           frames, image->width, image->height, gn_context_isa(context),
-           gn_context_threads(context));
+    int turn = bench->gl ? TURN : bench->frames;
+    for (int first = 0; first < bench->frames; first += turn)
+        for (Contender who = CPU; who < CONTENDERS; who++)
+            if (bench->times[who] && !take_turn(bench, who, bench->times[who] + first,
+                                                MIN(turn, bench->frames - first), error))
+                return false;
+    for (int who = 0; who < CONTENDERS; who++)
+        bench->medians[who] =
+            bench->times[who] ? sorted_median(bench->times[who], bench->frames) : 0;
+    return bench->times[CPU] || (backend_read(bench->backend, &bench->image, error) &&
+                                 backend_time_filter(bench->backend, &bench->filter, NULL, error));
+}
+
+static Contender faster_order(const Bench *bench)
+{
+    return bench->medians[DRIVER_WITH_PREPASS] < bench->medians[DRIVER] ? DRIVER_WITH_PREPASS
+                                                                        : DRIVER;
+}
+
+static void print_times(const Bench *bench, Contender who)
+{
+    printf("%.2f ms a frame (median; %.2f to %.2f over %d frames), %dx%d, ", bench->medians[who],
+           bench->times[who][0], bench->times[who][bench->frames - 1], bench->frames,
+           bench->image.width, bench->image.height);
+    if (who == CPU)
+        printf("%s, %d threads\n", gn_context_isa(bench->setup.context),
+               gn_context_threads(bench->setup.context));
+    else
+        printf("%s%s\n", gl_name(bench->gl), who == DRIVER ? "" : ", with a depth pre-pass");
+}
+
+static void print_prose(const Bench *bench)
+{
+    if (bench->times[CPU])
+        print_times(bench, CPU);
+    if (!bench->gl)
+        return;
+    print_times(bench, faster_order(bench));
+    if (bench->against)
+        printf("The driver takes %.2f times as long as gnomon.\n",
+               bench->medians[faster_order(bench)] / bench->medians[CPU]);
+    else
+        printf("%.4f ms for the first light's filter alone\n", bench->filter.filter_ms);
+    if (bench->filter.prefilter_ms > 0)
+        printf("%.4f ms to prepare its maps for the filter\n", bench->filter.prefilter_ms);
+}
+
+static bool print_json(const Bench *bench, gn_error *error)
+{
+    Contender driver = faster_order(bench), own = bench->times[CPU] ? CPU : driver;
+    const gn_context *context = bench->setup.context;
+    json_t *all =
+        json_pack("{sf sf sf si si si}", "frame_ms", bench->medians[own], "min_ms",
+                  bench->times[own][0], "max_ms", bench->times[own][bench->frames - 1], "frames",
+                  bench->frames, "width", bench->image.width, "height", bench->image.height);
+    int failed = json_object_update_new(
+        all, own == CPU ? json_pack("{ss si}", "isa", gn_context_isa(context), "threads",
+                                    gn_context_threads(context))
+                        : json_pack("{sf sf}", "filter_ms", bench->filter.filter_ms, "prefilter_ms",
+                                    bench->filter.prefilter_ms));
+    if (bench->against)
+        failed |= json_object_update_new(
+            all, json_pack("{sf sf}", "gl_frame_ms", bench->medians[driver], "ratio",
+                           bench->medians[driver] / bench->medians[CPU]));
+    if (bench->gl)
+        failed |= json_object_update_new(
+            all, json_pack("{sb ss}", "prepass", driver != DRIVER, "renderer", gl_name(bench->gl)));
+    if (!failed) {
+        json_dumpf(all, stdout, JSON_REAL_PRECISION(6));
+        putchar('\n');
+    }
+    json_decref(all);
+    return !failed || fail_memory(error);
 }
 
 static bool run(const Arguments *arguments, gn_error *error)
 {
     const char *output = flag_value(arguments, &output_flag);
-    int frames = 20;
-    gn_render_options options;
-    if (!flag_int(arguments, &frames_flag, 1, 1000000, &frames, error) ||
-        !render_options(arguments, output, &options, error))
-        return false;
-    Setup setup = {0};
-    gn_image image = {0};
-    double *times = malloc((size_t)frames * sizeof *times);
-    bool ok = (times || fail_memory(error)) &&
-              open_setup(&setup, arguments, arguments->operands.items[0], error) &&
-              time_frames(&setup, &options, &image, times, frames, error) &&
-              (!output || gn_image_write(output, &image, gn_context_threads(setup.context), error));
-    if (ok)
-        report(setup.context, &image, times, frames, flag_value(arguments, &json_flag));
-    free(times);
-    gn_image_free(&image);
-    close_setup(&setup);
+    Bench bench = {.options.no_early_exit = flag_value(arguments, &no_early_exit_flag),
+                   .against = flag_value(arguments, &against_flag),
+                   .frames = 20};
+    bool ok = flag_int(arguments, &frames_flag, 1, 1000000, &bench.frames, error) &&
+              render_options(arguments, output, &bench.options.render, error) &&
+              open_contenders(&bench, arguments, error) && time_frames(&bench, error) &&
+              (!output || gn_image_write(output, &bench.image,
+                                         gn_context_threads(bench.setup.context), error));
+    if (ok && flag_value(arguments, &json_flag))
+        ok = print_json(&bench, error);
+    else if (ok)
+        print_prose(&bench);
+    for (int who = 0; who < CONTENDERS; who++)
+        free(bench.times[who]);
+    gn_image_free(&bench.image);
+    backend_close(bench.backend);
+    gl_close(bench.gl);
+    close_setup(&bench.setup);
     return ok;
 }
 
@@ -67,6 +195,9 @@ const Command bench_command = {
     1,
     1,
     FLAGS(&frames_flag, &json_flag, &output_flag, &view_flag, &size_flag, &filter_flag, &set_flag,
-          &threads_flag, &isa_flag),
-    "  gnomon bench scenes/sundial.yaml --filter tent3 --isa avx2 --threads 1\n",
+          &threads_flag, &isa_flag, &against_flag, &backend_flag, &driver_flag,
+          &no_early_exit_flag),
+    "  gnomon bench scenes/sundial.yaml --filter tent3 --isa avx2 --threads 1\n"
+    "  gnomon bench scenes/sundial.yaml --against gl\n"
+    "  gnomon bench scenes/sundial.yaml --backend gl --filter pcss --json\n",
     run};

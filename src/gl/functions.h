@@ -12,6 +12,7 @@
     X(BindSampler); \
     X(BindTextureUnit); \
     X(BindVertexArray); \
+    X(BlendColor); \
     X(BlendFunc); \
     X(Clear); \
     X(ClearColor); \

@@ -3,6 +3,9 @@
 
 #include "shadow/shadow.h"
 
+/* The sky is brightest a little off the zenith, so that walls in shadow differ from each other. */
+#define SKY_AXIS 0.30f, 0.93f, 0.21f
+
 /* A light on the stage, in floats. */
 typedef struct {
     LightType type;

@@ -1,8 +1,7 @@
 /* Lambert light from each lamp and sun, through its shadow, and an ambient from sky and ground. */
 #include "render/block.h"
 
-/* The sky is brightest a little off the zenith, so that walls in shadow differ from each other. */
-static const float sky_axis[3] = {0.30f, 0.93f, 0.21f};
+static const float sky_axis[3] = {SKY_AXIS};
 
 /* How a light falls on a block, shadows aside. */
 typedef struct {

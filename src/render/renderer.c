@@ -23,15 +23,16 @@ bool renderer_init(Renderer *renderer, const gn_context_options *options, gn_err
     return true;
 }
 
+const char *const view_names[] = {"color",    "visibility", "depth",    "shadow-map",
+                                  "facing",   "taps",       "penumbra", "blockers",
+                                  "cascades", "error",      NULL};
+
 bool gn_view_from_name(const char *name, gn_view *view, gn_error *error)
 {
-    static const char *const names[] = {"color",    "visibility", "depth",    "shadow-map",
-                                        "facing",   "taps",       "penumbra", "blockers",
-                                        "cascades", "error",      NULL};
-    int found = find_name(names, name);
+    int found = find_name(view_names, name);
     if (found < 0)
         return fail_with(error, GN_BAD_INPUT, "no view \"%s\"; %s", name,
-                         suggest_name(names, name).text);
+                         suggest_name(view_names, name).text);
     *view = (gn_view)found;
     return true;
 }
@@ -158,16 +159,21 @@ static bool render_tiles(Renderer *renderer, const Frame *frame, const gn_render
     return true;
 }
 
-bool render_frame(Renderer *renderer, const Scene *scene, const gn_render_options *options,
-                  gn_image *image, gn_error *error)
+bool check_frame_request(const Scene *scene, const gn_render_options *options, gn_error *error)
 {
-    gn_view view = options->view;
-    if ((options->type != GN_UINT8 && options->type != GN_FLOAT) || view > GN_VIEW_ERROR)
+    if ((options->type != GN_UINT8 && options->type != GN_FLOAT) || options->view > GN_VIEW_ERROR)
         return fail_with(error, GN_BAD_INPUT, "expected a gn_view, and GN_UINT8 or GN_FLOAT");
     if (options->light < 0 || options->light >= scene->lights.count)
         return fail_with(error, GN_BAD_INPUT, "no light %d: the scene has %d, counted from 0",
                          options->light, scene->lights.count);
-    if (!scene_validate(scene, error))
+    return scene_validate(scene, error);
+}
+
+bool render_frame(Renderer *renderer, const Scene *scene, const gn_render_options *options,
+                  gn_image *image, gn_error *error)
+{
+    gn_view view = options->view;
+    if (!check_frame_request(scene, options, error))
         return false;
     if (view == GN_VIEW_ERROR)
         return render_error(renderer, scene, options, image, error);

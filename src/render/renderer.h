@@ -15,6 +15,12 @@ typedef struct {
 
 bool renderer_init(Renderer *renderer, const gn_context_options *options, gn_error *error);
 
+/* By gn_view, and then NULL. */
+extern const char *const view_names[];
+
+/* Checks the options and the scene. */
+bool check_frame_request(const Scene *scene, const gn_render_options *options, gn_error *error);
+
 /* Allocates the image, or checks that the caller's is like `wanted`. */
 bool ready_image(gn_image *image, gn_image wanted, gn_error *error);
 

@@ -1,6 +1,7 @@
 #include "shadow/shadow.h"
 
 #include "shadow/fit.h"
+#include "shadow/raster_unit.h"
 
 /* A texel `reach` away on the receiver's own plane is nearer the light by up to reach · slope.
  * The slope term cancels that along one axis, the normal offset covers the other axis and
@@ -15,11 +16,8 @@ static Bias automatic_bias(double reach, bool cube)
 
 static RasterBias raster_bias(const Bias *bias, DepthFormat format)
 {
-    static const double units[] = {[FORMAT_D16] = 0x1p-15,
-                                   [FORMAT_D24] = 0x1p-23,
-                                   [FORMAT_D32F] = 0x1p-22,
-                                   [FORMAT_RGBA8] = 0x1p-23};
-    return (RasterBias){(float)bias->raster_slope, (float)(bias->raster_constant * units[format]),
+    return (RasterBias){(float)bias->raster_slope,
+                        (float)(bias->raster_constant * raster_bias_unit(format)),
                         format == FORMAT_D32F};
 }
 

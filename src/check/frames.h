@@ -1,0 +1,18 @@
+/* Whole frames of small built-in scenes, drawn by gnomon and by a driver with the tree's shaders.
+ * They prove what goes around a filter: bias, cascades, cubes, packing, moments and contact. */
+#pragma once
+
+#include "gl/driver.h"
+#include "scene/scene.h"
+
+typedef struct {
+    double differing; /* the share of the pixels, from 0 to 1 */
+    double allowed;
+    bool passed;
+} FrameVerdict;
+
+/* NULL past the last one. */
+const char *frame_check_name(int index);
+
+/* `sampler` is the driver's kind. Returning true means that both frames were drawn. */
+bool check_frame(Gl *gl, SamplerModel sampler, int index, FrameVerdict *verdict, gn_error *error);

@@ -1,0 +1,219 @@
+/* A light's shadow maps in the driver: their textures and samplers, and the passes that fill them.
+ */
+#include "gl/backend_parts.h"
+
+#include "base/image.h"
+#include "shadow/raster_unit.h"
+
+/* Packed depths are drawn into a 24-bit buffer first. */
+static const GLenum depth_formats[] = {[FORMAT_D16] = GL_DEPTH_COMPONENT16,
+                                       [FORMAT_D24] = GL_DEPTH_COMPONENT24,
+                                       [FORMAT_D32F] = GL_DEPTH_COMPONENT32F,
+                                       [FORMAT_RGBA8] = GL_DEPTH_COMPONENT24};
+
+static bool has_moments(const ShadowMap *map)
+{
+    return map->filter.filter->prefilter;
+}
+
+static GLuint make_sampler(Backend *backend, GLint filter, Wrap wrap, const float border[4])
+{
+    static const GLint wraps[] = {[WRAP_EDGE] = GL_CLAMP_TO_EDGE,
+                                  [WRAP_BORDER] = GL_CLAMP_TO_BORDER,
+                                  [WRAP_REPEAT] = GL_REPEAT,
+                                  [WRAP_MIRROR] = GL_MIRRORED_REPEAT};
+    const Gl *gl = backend->gl;
+    GLuint sampler;
+    gl->CreateSamplers(1, &sampler);
+    gl->SamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER, filter);
+    gl->SamplerParameteri(sampler, GL_TEXTURE_MAG_FILTER, filter);
+    gl->SamplerParameteri(sampler, GL_TEXTURE_WRAP_S, wraps[wrap]);
+    gl->SamplerParameteri(sampler, GL_TEXTURE_WRAP_T, wraps[wrap]);
+    gl->SamplerParameterfv(sampler, GL_TEXTURE_BORDER_COLOR, border);
+    return own(backend, gl->DeleteSamplers, sampler);
+}
+
+/* What a map's `prepare` pass makes of the far depth, which is what lies past a border. */
+static void prepare_border(Backend *backend, const DriverMap *map, float border[4])
+{
+    const Gl *gl = backend->gl;
+    Target texel = make_target(backend, GL_RGBA32F, 1, 1, GL_COLOR_ATTACHMENT0);
+    GLuint far = make_texture(backend, GL_TEXTURE_2D, GL_R32F, 1, 1);
+    gl->TextureSubImage2D(far, 0, 0, 0, 1, 1, GL_RED, GL_FLOAT, border);
+    cover(backend, texel, map->prepare, far);
+    gl->GetTextureImage(texel.texture, 0, GL_RGBA, GL_FLOAT, 4 * sizeof *border, border);
+}
+
+static void make_samplers(Backend *backend, const Shadow *shadow, DriverLight *light)
+{
+    static const GLint tests[2][4] = {{GL_LEQUAL, GL_LESS, GL_GEQUAL, GL_GREATER},
+                                      {GL_GEQUAL, GL_GREATER, GL_LEQUAL, GL_LESS}};
+    const Gl *gl = backend->gl;
+    const ShadowSettings *settings = &shadow->maps->settings;
+    Wrap wrap = shadow->is_cube ? WRAP_EDGE : settings->wrap;
+    float border[4] = {!settings->reversed_z};
+    bool whole_texels = settings->filter == FILTER_hard ||
+                        (settings->filter >= FILTER_box3 && settings->filter <= FILTER_box7);
+    light->comparing = make_sampler(backend, whole_texels ? GL_NEAREST : GL_LINEAR, wrap, border);
+    gl->SamplerParameteri(light->comparing, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
+    gl->SamplerParameteri(light->comparing, GL_TEXTURE_COMPARE_FUNC,
+                          tests[settings->reversed_z][settings->compare]);
+    if (light->maps->prepare && wrap == WRAP_BORDER)
+        prepare_border(backend, light->maps, border);
+    light->plain = light->blurring = make_sampler(backend, GL_NEAREST, wrap, border);
+    if (has_moments(shadow->maps))
+        light->plain = make_sampler(backend, GL_LINEAR, WRAP_EDGE, border);
+}
+
+static Target make_depths(Backend *backend, const Shadow *shadow, const DriverLight *light, int i)
+{
+    const RasterView *view = &shadow->maps[i].view;
+    GLenum format = depth_formats[shadow->maps->settings.format];
+    if (!shadow->is_cube)
+        return make_target(backend, format, view->width, view->height, GL_DEPTH_ATTACHMENT);
+    Target face = {light->maps->depths.texture, make_framebuffer(backend), view->width,
+                   view->height};
+    if (i == 0)
+        face.texture = make_texture(backend, GL_TEXTURE_CUBE_MAP, format, view->width, view->width);
+    backend->gl->NamedFramebufferTextureLayer(face.framebuffer, GL_DEPTH_ATTACHMENT, face.texture,
+                                              0, i);
+    return face;
+}
+
+static GLenum moment_format(const ShadowSettings *settings)
+{
+    bool is_short = settings->moment_bits == MOMENTS_16;
+    if (settings->filter == FILTER_vsm)
+        return is_short ? GL_RG16 : GL_RG32F;
+    return !is_short ? GL_RGBA32F : settings->filter == FILTER_evsm ? GL_RGBA16F : GL_RGBA16;
+}
+
+static Target make_like(Backend *backend, Target other, GLenum format)
+{
+    return make_target(backend, format, other.width, other.height, GL_COLOR_ATTACHMENT0);
+}
+
+static bool make_passes(Backend *backend, const ShadowMap *map, DriverMap *made, gn_error *error)
+{
+    made->caster = depth_program(backend, map, error);
+    if (!made->caster || (!has_moments(map) && map->settings.format != FORMAT_RGBA8))
+        return made->caster;
+    made->prepared = make_like(backend, made->depths,
+                               has_moments(map) ? moment_format(&map->settings) : GL_RGBA8);
+    made->prepare =
+        image_program(backend, map, has_moments(map) ? MAKE_MOMENTS : PACK_DEPTHS, error);
+    if (!made->prepare || !has_moments(map))
+        return made->prepare;
+    made->blur = image_program(backend, map, BLUR_MOMENTS, error);
+    return made->blur;
+}
+
+static bool upload_captured(Backend *backend, const Shadow *shadow, Target depths)
+{
+    const Gl *gl = backend->gl;
+    const gn_image *captured = &shadow->maps->settings.captured;
+    float *row = TAKE(&backend->memory, float, captured->width * captured->channels);
+    for (int y = 0; row && y < captured->height; y++) {
+        image_row_to_floats(captured, y, row);
+        if (shadow->is_cube)
+            gl->TextureSubImage3D(depths.texture, 0, 0, y % depths.height, y / depths.height,
+                                  depths.width, 1, 1, GL_DEPTH_COMPONENT, GL_FLOAT, row);
+        else
+            gl->TextureSubImage2D(depths.texture, 0, 0, y, depths.width, 1, GL_DEPTH_COMPONENT,
+                                  GL_FLOAT, row);
+    }
+    return row;
+}
+
+bool make_maps(Backend *backend, int index, gn_error *error)
+{
+    const Shadow *shadow = &backend->frame.lights[index].shadow;
+    const ShadowSettings *settings = &shadow->maps->settings;
+    DriverLight *light = &backend->lights[index];
+    for (int i = 0; i < shadow->map_count; i++) {
+        light->maps[i].depths = make_depths(backend, shadow, light, i);
+        if (!make_passes(backend, &shadow->maps[i], &light->maps[i], error))
+            return false;
+    }
+    if (has_moments(shadow->maps)) {
+        GLenum format = settings->filter == FILTER_vsm ? GL_RG32F : GL_RGBA32F;
+        light->unblurred = make_like(backend, light->maps->depths, format);
+        light->half_blurred = make_like(backend, light->maps->depths, format);
+    }
+    make_samplers(backend, shadow, light);
+    return !settings->map || upload_captured(backend, shadow, light->maps->depths) ||
+           fail_memory(error);
+}
+
+static void draw_casters(Backend *backend, const ShadowMap *map, const DriverMap *target)
+{
+    const Gl *gl = backend->gl;
+    const RasterView *view = &map->view;
+    const ShadowSettings *settings = &map->settings;
+    RasterPass pass;
+    if (!backend->kernels->bin_pass(&pass, &backend->frame_memory, &backend->frame.stage, view)) {
+        backend->out_of_memory = true;
+        return;
+    }
+    aim_at(gl, target->depths);
+    begin_depths(gl, view);
+    Matrix to_clip = driver_clip(view);
+    if (settings->depth_range == MINUS_ONE_TO_ONE) {
+        gl->ClipControl(GL_LOWER_LEFT, GL_NEGATIVE_ONE_TO_ONE);
+        to_clip = matrix_product((Matrix){{{1}, {0, 1}, {0, 0, 2, -1}, {0, 0, 0, 1}}}, to_clip);
+    }
+    float away = settings->reversed_z ? -1 : 1;
+    gl->PolygonOffset(away * view->bias.slope,
+                      away * view->bias.constant / (float)raster_bias_unit(settings->format));
+    gl->Enable(GL_POLYGON_OFFSET_FILL);
+    gl->CullFace(view->faces == FACES_FRONT ? GL_BACK : GL_FRONT);
+    if (view->faces != FACES_BOTH)
+        gl->Enable(GL_CULL_FACE);
+    draw_pass(backend, &pass, to_clip, target->caster, DRAW_DEPTHS);
+    gl->Disable(GL_CULL_FACE);
+    gl->Disable(GL_POLYGON_OFFSET_FILL);
+}
+
+void draw_maps(Backend *backend, int index)
+{
+    const Shadow *shadow = &backend->frame.lights[index].shadow;
+    for (int i = 0; !shadow->maps->settings.map && i < shadow->map_count; i++)
+        draw_casters(backend, &shadow->maps[i], &backend->lights[index].maps[i]);
+    prepare_maps(backend, index);
+}
+
+static void blur(const Backend *backend, GLuint program, Target from, Target to, bool down)
+{
+    backend->gl->UseProgram(program);
+    backend->gl->Uniform2f(backend->gl->GetUniformLocation(program, "axis"), !down, down);
+    cover(backend, to, program, from.texture);
+}
+
+void prepare_maps(const Backend *backend, int index)
+{
+    const DriverLight *light = &backend->lights[index];
+    for (const DriverMap *map = light->maps; map < light->maps + MAX_CASCADES && map->prepare;
+         map++) {
+        cover(backend, map->blur ? light->unblurred : map->prepared, map->prepare,
+              map->depths.texture);
+        if (!map->blur)
+            continue;
+        backend->gl->BindSampler(INPUT_UNIT, light->blurring);
+        blur(backend, map->blur, light->unblurred, light->half_blurred, false);
+        blur(backend, map->blur, light->half_blurred, map->prepared, true);
+        backend->gl->BindSampler(INPUT_UNIT, 0);
+    }
+}
+
+void bind_maps(const Backend *backend, int index)
+{
+    const Gl *gl = backend->gl;
+    const DriverLight *light = &backend->lights[index];
+    for (GLuint i = 0; i < (GLuint)backend->frame.lights[index].shadow.map_count; i++) {
+        const DriverMap *map = &light->maps[i];
+        gl->BindTextureUnit(2 * i, map->depths.texture);
+        gl->BindSampler(2 * i, light->comparing);
+        gl->BindTextureUnit(2 * i + 1, map->prepare ? map->prepared.texture : map->depths.texture);
+        gl->BindSampler(2 * i + 1, light->plain);
+    }
+}

@@ -1,0 +1,114 @@
+/* What the files of the back end share. */
+#pragma once
+
+#include "base/list.h"
+#include "gl/backend.h"
+#include "gl/gl.h"
+#include "render/renderer.h"
+
+/* Texture units. Map i is compared at 2i, and read as plain values at 2i + 1. */
+enum { CAMERA_UNIT = 2 * MAX_CASCADES, INPUT_UNIT };
+
+/* A texture that can be drawn into. */
+typedef struct {
+    GLuint texture, framebuffer;
+    int width, height;
+} Target;
+
+/* A mesh as one kind of pass reads it. Triangles keep the mesh's order, and so its clusters. */
+typedef struct {
+    const Mesh *mesh;
+    GLuint depths, surfaces; /* vertex arrays */
+} DriverMesh;
+
+typedef struct {
+    Target depths;   /* a cube's faces share one texture */
+    Target prepared; /* moments or packed depths; zero where the filter reads the depths */
+    GLuint caster, prepare, blur;
+} DriverMap;
+
+typedef struct {
+    DriverMap maps[MAX_CASCADES];
+    Target unblurred, half_blurred;
+    GLuint comparing, plain, blurring; /* samplers */
+    GLuint program;
+} DriverLight;
+
+typedef struct {
+    void (*release)(GLsizei count, const GLuint *names); /* NULL for a program */
+    GLuint name;
+} Owned;
+
+struct Backend {
+    Gl *gl;
+    const Scene *scene;
+    const Kernels *kernels;
+    BackendOptions options;
+    Arena memory, frame_memory;
+    LIST(Owned) owned;
+    bool out_of_memory;
+
+    Frame frame; /* gnomon's own set-up, made anew for each frame */
+    bool needs_faces, has_contact;
+    const DriverMesh **meshes; /* for each instance */
+    DriverLight *lights;
+    Target image;         /* what is read back */
+    Target layer, sums;   /* where a pixel has several lights or samples: one of them, and all */
+    Target camera_depths; /* for contact shadows */
+    GLuint depth_program, copy_program, no_vertices;
+};
+
+/* ---- backend.c ---- */
+
+/* `image` is as gn_render's, and must be like `like`. */
+bool read_target(const Backend *backend, Target target, gn_image like, gn_image *image,
+                 gn_error *error);
+
+/* ---- backend_objects.c. What these make lives until release_objects(). ---- */
+
+GLuint own(Backend *backend, void (*release)(GLsizei, const GLuint *), GLuint name);
+void release_objects(Backend *backend);
+/* `kind` is GL_TEXTURE_2D or GL_TEXTURE_CUBE_MAP. */
+GLuint make_texture(Backend *backend, GLenum kind, GLenum format, int width, int height);
+Target make_target(Backend *backend, GLenum format, int width, int height, GLenum attachment);
+GLuint make_framebuffer(Backend *backend);
+/* A source that is NULL stands for a lack of memory. */
+GLuint make_program(Backend *backend, const char *vertex, const char *fragment, gn_error *error);
+void aim_at(const Gl *gl, Target target);
+/* Runs a program for each pixel of a target, with `input` at INPUT_UNIT. */
+void cover(const Backend *backend, Target target, GLuint program, GLuint input);
+/* Leaves the context as gl_open() made it, and reports the driver's errors. */
+bool end_work(const Backend *backend, gn_error *error);
+
+/* ---- backend_meshes.c ---- */
+
+typedef enum { DRAW_DEPTHS, DRAW_SURFACES } Drawing;
+
+bool upload_meshes(Backend *backend);
+/* From the stage to OpenGL's clip space, with depths from 0 to 1. */
+Matrix driver_clip(const RasterView *view);
+/* Clears the target's depth, and sets the test that goes with the view. */
+void begin_depths(const Gl *gl, const RasterView *view);
+/* Draws the clusters that a binned pass sees, roughly front to back. */
+void draw_pass(Backend *backend, const RasterPass *pass, Matrix to_clip, GLuint program,
+               Drawing drawing);
+
+/* ---- backend_maps.c. Lights are counted as the frame's. ---- */
+
+bool make_maps(Backend *backend, int light, gn_error *error);
+void draw_maps(Backend *backend, int light);
+void prepare_maps(const Backend *backend, int light);
+void bind_maps(const Backend *backend, int light);
+
+/* ---- backend_source.c. Each gives 0 on failure. ---- */
+
+typedef enum { LIGHT_SURFACES, STORE_RECEIVERS, FILTER_RECEIVERS } LightStep;
+typedef enum { COPY_INPUT, PACK_DEPTHS, MAKE_MOMENTS, BLUR_MOMENTS } ImageStep;
+
+/* Why the shaders cannot filter this light's maps, or NULL. */
+const char *shader_fault(const Light *light);
+/* `map` is NULL for the camera. */
+GLuint depth_program(Backend *backend, const ShadowMap *map, gn_error *error);
+GLuint light_program(Backend *backend, int light, LightStep step, gn_error *error);
+/* `map` is NULL for COPY_INPUT. */
+GLuint image_program(Backend *backend, const ShadowMap *map, ImageStep step, gn_error *error);
