@@ -79,7 +79,7 @@ static void make_targets(Backend *backend)
 {
     const Frame *frame = &backend->frame;
     GLenum floats = frame->image.channels == 4 ? GL_RGBA32F : GL_R32F;
-    GLenum bytes = frame->image.channels == 4 ? GL_SRGB8_ALPHA8 : GL_R8;
+    GLenum bytes = frame->image.channels == 4 ? GL_RGBA8 : GL_R8;
     backend->layer = backend->image = make_camera_target(
         backend, frame->image.type == GN_FLOAT ? floats : bytes, GL_COLOR_ATTACHMENT0);
     if (frame->light_count > 1 || frame->samples > 1) {
@@ -110,7 +110,8 @@ static bool make_objects(Backend *backend, gn_error *error)
     bool ok = backend->depth_program;
     if (ok && backend->sums.texture) {
         backend->copy_program = image_program(backend, NULL, COPY_INPUT, error);
-        ok = backend->copy_program;
+        backend->resolve_program = image_program(backend, NULL, encodes_color(frame) ? ENCODE_COLOR : COPY_INPUT, error);
+        ok = backend->copy_program && backend->resolve_program;
     }
     for (int i = 0; ok && i < frame->light_count; i++) {
         backend->lights[i].program = light_program(backend, i, LIGHT_SURFACES, error);
@@ -156,6 +157,11 @@ static void draw_camera_depths(Backend *backend)
     backend->gl->BindTextureUnit(CAMERA_UNIT, backend->camera_depths.texture);
 }
 
+static float to_srgb(float linear)
+{
+    return linear <= 0.0031308f ? 12.92f * linear : 1.055f * powf(linear, 1 / 2.4f) - 0.055f;
+}
+
 /* The background goes with the first light. */
 static void draw_layer(Backend *backend, int light, int sample, bool prepass)
 {
@@ -170,14 +176,16 @@ static void draw_layer(Backend *backend, int light, int sample, bool prepass)
     float background[4] = {0, 0, 0, 1};
     for (int c = 0; light == 0 && c < 3; c++)
         background[c] = frame->view == GN_VIEW_COLOR ? frame->background[c] : 1;
+    for (int c = 0; encodes_color(frame) && !backend->sums.texture && c < 3; c++)
+        background[c] = to_srgb(background[c]);
     aim_at(gl, backend->layer);
     gl->ClearNamedFramebufferfv(backend->layer.framebuffer, GL_COLOR, 0, background);
     begin_depths(gl, view);
     if (prepass) {
         gl->ColorMask(false, false, false, false);
-        draw_pass(backend, &frame->camera, to_clip, backend->depth_program, DRAW_DEPTHS);
+        draw_pass(backend, &frame->camera, to_clip, backend->depth_program, DRAW_OCCLUDERS);
         gl->ColorMask(true, true, true, true);
-        gl->DepthFunc(GL_EQUAL);
+        gl->DepthFunc(GL_GEQUAL);
     }
     bind_maps(backend, light);
     draw_pass(backend, &frame->camera, to_clip, backend->lights[light].program, DRAW_SURFACES);
@@ -200,7 +208,7 @@ static void sum_layers(Backend *backend, bool prepass)
             cover(backend, backend->sums, backend->copy_program, backend->layer.texture);
             gl->Disable(GL_BLEND);
         }
-    cover(backend, backend->image, backend->copy_program, backend->sums.texture);
+    cover(backend, backend->image, backend->resolve_program, backend->sums.texture);
 }
 
 bool backend_draw(Backend *backend, bool prepass, gn_error *error)
@@ -211,7 +219,6 @@ bool backend_draw(Backend *backend, bool prepass, gn_error *error)
         draw_maps(backend, i);
     if (backend->has_contact)
         draw_camera_depths(backend);
-    backend->gl->Enable(GL_FRAMEBUFFER_SRGB);
     if (backend->sums.texture)
         sum_layers(backend, prepass);
     else

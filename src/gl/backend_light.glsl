@@ -84,7 +84,8 @@ void main()
         lit = visibility(receiver);
     vec3 ambient = horizon + rise * dot(normal, sky_axis);
     vec3 direct = light_color * (lit * cosine * (is_sun ? 1.0 : attenuation(axial)));
-    result = vec4(shows_color ? albedo * (ambient + direct) : vec3(lit), 1.0);
+    vec3 color = shows_color ? albedo * (ambient + direct) : vec3(lit);
+    result = vec4(encodes ? to_srgb(color) : color, 1.0);
 #endif
 }
 

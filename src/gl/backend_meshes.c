@@ -193,7 +193,15 @@ void begin_depths(const Gl *gl, const RasterView *view)
 typedef struct {
     Placement *placements;
     int count;
+    bool is_sheet;
 } Run;
+
+/* Such as a floor: it hides little, and much lies in front of it. */
+static bool is_sheet(const Mesh *mesh)
+{
+    Vec3 size = box_size(mesh->bounds);
+    return size.x * size.y * size.z == 0;
+}
 
 static int nearer_placement(const void *first, const void *second)
 {
@@ -203,9 +211,10 @@ static int nearer_placement(const void *first, const void *second)
     return a->instance != b->instance ? a->instance - b->instance : a->cluster - b->cluster;
 }
 
-static int nearer_run(const void *a, const void *b)
+static int nearer_run(const void *first, const void *second)
 {
-    return nearer_placement(((const Run *)a)->placements, ((const Run *)b)->placements);
+    const Run *a = first, *b = second;
+    return a->is_sheet != b->is_sheet ? a->is_sheet - b->is_sheet : nearer_placement(a->placements, b->placements);
 }
 
 static void set_matrix(const Gl *gl, GLint location, FloatMatrix matrix)
@@ -254,7 +263,7 @@ void draw_pass(Backend *backend, const RasterPass *pass, Matrix to_clip, GLuint 
     size_t run_count = 0;
     for (int i = 0; i < pass->placement_count; i++) {
         if (i == 0 || pass->placements[i].instance != pass->placements[i - 1].instance)
-            runs[run_count++] = (Run){&pass->placements[i]};
+            runs[run_count++] = (Run){&pass->placements[i], .is_sheet = is_sheet(pass->instances[pass->placements[i].instance].mesh)};
         runs[run_count - 1].count++;
     }
     for (size_t r = 0; r < run_count; r++)
@@ -262,7 +271,7 @@ void draw_pass(Backend *backend, const RasterPass *pass, Matrix to_clip, GLuint 
     qsort(runs, run_count, sizeof *runs, nearer_run);
 
     Uniforms uniforms = use_program(gl, program, to_clip);
-    for (const Run *run = runs; run < runs + run_count; run++) {
+    for (const Run *run = runs; run < runs + run_count && !(run->is_sheet && drawing == DRAW_OCCLUDERS); run++) {
         int instance = run->placements->instance;
         const DriverMesh *mesh = backend->meshes[instance];
         for (int i = 0; i < run->count; i++) {
@@ -275,7 +284,7 @@ void draw_pass(Backend *backend, const RasterPass *pass, Matrix to_clip, GLuint 
         Matrix whole = matrix_product(pass->view.to_clip, pass->instances[instance].to_stage);
         gl->FrontFace(matrix_determinant(&whole) > 0 ? GL_CW : GL_CCW);
         set_instance(backend, uniforms, instance, to_clip);
-        gl->BindVertexArray(drawing == DRAW_DEPTHS ? mesh->depths : mesh->surfaces);
+        gl->BindVertexArray(drawing == DRAW_SURFACES ? mesh->surfaces : mesh->depths);
         gl->MultiDrawElements(GL_TRIANGLES, counts, GL_UNSIGNED_INT, starts, run->count);
     }
 }

@@ -86,7 +86,6 @@ bool end_work(const Backend *backend, gn_error *error)
     for (GLuint unit = 0; unit <= INPUT_UNIT; unit++)
         gl->BindSampler(unit, 0);
     gl->Disable(GL_DEPTH_TEST);
-    gl->Disable(GL_FRAMEBUFFER_SRGB);
     gl->DepthFunc(GL_LESS);
     gl->ClearDepth(1);
     gl->FrontFace(GL_CCW);

@@ -55,8 +55,14 @@ struct Backend {
     Target image;         /* what is read back */
     Target layer, sums;   /* where a pixel has several lights or samples: one of them, and all */
     Target camera_depths; /* for contact shadows */
-    GLuint depth_program, copy_program, no_vertices;
+    GLuint depth_program, copy_program, resolve_program, no_vertices;
 };
+
+/* Whether the image is in sRGB. */
+static inline bool encodes_color(const Frame *frame)
+{
+    return frame->view == GN_VIEW_COLOR && frame->image.type == GN_UINT8;
+}
 
 /* ---- backend.c ---- */
 
@@ -82,7 +88,8 @@ bool end_work(const Backend *backend, gn_error *error);
 
 /* ---- backend_meshes.c ---- */
 
-typedef enum { DRAW_DEPTHS, DRAW_SURFACES } Drawing;
+/* A pre-pass draws the occluders: the depths of all but floors and the like, which come last. */
+typedef enum { DRAW_DEPTHS, DRAW_OCCLUDERS, DRAW_SURFACES } Drawing;
 
 bool upload_meshes(Backend *backend);
 /* From the stage to OpenGL's clip space, with depths from 0 to 1. */
@@ -103,12 +110,12 @@ void bind_maps(const Backend *backend, int light);
 /* ---- backend_source.c. Each gives 0 on failure. ---- */
 
 typedef enum { LIGHT_SURFACES, STORE_RECEIVERS, FILTER_RECEIVERS } LightStep;
-typedef enum { COPY_INPUT, PACK_DEPTHS, MAKE_MOMENTS, BLUR_MOMENTS } ImageStep;
+typedef enum { COPY_INPUT, ENCODE_COLOR, PACK_DEPTHS, MAKE_MOMENTS, BLUR_MOMENTS } ImageStep;
 
 /* Why the shaders cannot filter this light's maps, or NULL. */
 const char *shader_fault(const Light *light);
 /* `map` is NULL for the camera. */
 GLuint depth_program(Backend *backend, const ShadowMap *map, gn_error *error);
 GLuint light_program(Backend *backend, int light, LightStep step, gn_error *error);
-/* `map` is NULL for COPY_INPUT. */
+/* `map` is NULL for the first two steps. */
 GLuint image_program(Backend *backend, const ShadowMap *map, ImageStep step, gn_error *error);

@@ -165,10 +165,13 @@ const char *emit_call(Arena *arena, const char *shader, const char *function)
     Writer call = {arena};
     write_text(&call, opening + 1);
     for (const char *end = at + strlen(opening) - 1; *end != ')';) {
-        const char *name = end += 1 + strcspn(end + 1, ",)");
+        const char *last = end += 1 + strcspn(end + 1, ",)");
+        while (last[-1] == ' ')
+            last--;
+        const char *name = last;
         while (is_word_letter(name[-1]))
             name--;
-        write_format(&call, *end == ',' ? "%.*s, " : "%.*s)", (int)(end - name), name);
+        write_format(&call, *end == ',' ? "%.*s, " : "%.*s)", (int)(last - name), name);
     }
     return writer_text(&call);
 }
