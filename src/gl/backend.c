@@ -110,7 +110,8 @@ static bool make_objects(Backend *backend, gn_error *error)
     bool ok = backend->depth_program;
     if (ok && backend->sums.texture) {
         backend->copy_program = image_program(backend, NULL, COPY_INPUT, error);
-        backend->resolve_program = image_program(backend, NULL, encodes_color(frame) ? ENCODE_COLOR : COPY_INPUT, error);
+        backend->resolve_program =
+            image_program(backend, NULL, encodes_color(frame) ? ENCODE_COLOR : COPY_INPUT, error);
         ok = backend->copy_program && backend->resolve_program;
     }
     for (int i = 0; ok && i < frame->light_count; i++) {

@@ -214,7 +214,8 @@ static int nearer_placement(const void *first, const void *second)
 static int nearer_run(const void *first, const void *second)
 {
     const Run *a = first, *b = second;
-    return a->is_sheet != b->is_sheet ? a->is_sheet - b->is_sheet : nearer_placement(a->placements, b->placements);
+    return a->is_sheet != b->is_sheet ? a->is_sheet - b->is_sheet
+                                      : nearer_placement(a->placements, b->placements);
 }
 
 static void set_matrix(const Gl *gl, GLint location, FloatMatrix matrix)
@@ -263,7 +264,9 @@ void draw_pass(Backend *backend, const RasterPass *pass, Matrix to_clip, GLuint 
     size_t run_count = 0;
     for (int i = 0; i < pass->placement_count; i++) {
         if (i == 0 || pass->placements[i].instance != pass->placements[i - 1].instance)
-            runs[run_count++] = (Run){&pass->placements[i], .is_sheet = is_sheet(pass->instances[pass->placements[i].instance].mesh)};
+            runs[run_count++] =
+                (Run){&pass->placements[i],
+                      .is_sheet = is_sheet(pass->instances[pass->placements[i].instance].mesh)};
         runs[run_count - 1].count++;
     }
     for (size_t r = 0; r < run_count; r++)
@@ -271,7 +274,8 @@ void draw_pass(Backend *backend, const RasterPass *pass, Matrix to_clip, GLuint 
     qsort(runs, run_count, sizeof *runs, nearer_run);
 
     Uniforms uniforms = use_program(gl, program, to_clip);
-    for (const Run *run = runs; run < runs + run_count && !(run->is_sheet && drawing == DRAW_OCCLUDERS); run++) {
+    for (const Run *run = runs;
+         run < runs + run_count && !(run->is_sheet && drawing == DRAW_OCCLUDERS); run++) {
         int instance = run->placements->instance;
         const DriverMesh *mesh = backend->meshes[instance];
         for (int i = 0; i < run->count; i++) {

@@ -146,17 +146,18 @@ GLuint depth_program(Backend *backend, const ShadowMap *map, gn_error *error)
 
 GLuint image_program(Backend *backend, const ShadowMap *map, ImageStep step, gn_error *error)
 {
-    static const char *const steps[] = {[COPY_INPUT] = "textureLod(source, uv, 0.0)",
-                                        [ENCODE_COLOR] = "vec4(to_srgb(textureLod(source, uv, 0.0).rgb), 1.0)", [PACK_DEPTHS] =
-                                            "shadow_pack(textureLod(source, uv, 0.0).r)",
-                                        [MAKE_MOMENTS] = "shadow_moments(source, uv, beyond)",
-                                        [BLUR_MOMENTS] = "shadow_blur(source, uv, axis)"};
+    static const char *const steps[] = {
+        [COPY_INPUT] = "textureLod(source, uv, 0.0)",
+        [ENCODE_COLOR] = "vec4(to_srgb(textureLod(source, uv, 0.0).rgb), 1.0)",
+        [PACK_DEPTHS] = "shadow_pack(textureLod(source, uv, 0.0).r)",
+        [MAKE_MOMENTS] = "shadow_moments(source, uv, beyond)",
+        [BLUR_MOMENTS] = "shadow_blur(source, uv, axis)"};
     Writer source = begin_source(backend);
     if (step == PACK_DEPTHS) {
         add_part(&source, PART_PACKING, &map->settings);
     } else if (step == ENCODE_COLOR) {
- write_text(&source, srgb_glsl);
-} else if (step != COPY_INPUT) {
+        write_text(&source, srgb_glsl);
+    } else if (step != COPY_INPUT) {
         add_variant(&source, filter_variant(backend, map, false));
         add_floats(&source, "beyond", &map->filter.depths.beyond_one, 1);
     }
@@ -176,7 +177,7 @@ static void add_light_constants(Writer *source, const Backend *backend, int inde
     add_switch(source, "all_receive", all_receive);
     add_switch(source, "shows_color", frame->view == GN_VIEW_COLOR);
     add_switch(source, "encodes", encodes_color(frame) && !backend->sums.texture);
- add_switch(source, "is_sun", light->type == LIGHT_DIRECTIONAL);
+    add_switch(source, "is_sun", light->type == LIGHT_DIRECTIONAL);
     add_switch(source, "is_cube", shadow->is_cube);
     add_switch(source, "reversed", shadow->maps->settings.reversed_z);
     add_switch(source, "automatic_bias", shadow->automatic_bias);
@@ -251,7 +252,8 @@ static void add_map(Writer *source, const Backend *backend, const Shadow *shadow
     Variant variant = filter_variant(backend, map, shadow->is_cube);
     variant.suffix = strchr(entry, '_');
     /* With a constant size, the filter's divisions fold away. */
-    write_format(source, "#define textureSize(map, level) ivec2(%d, %d)\n", map->view.width, map->view.height);
+    write_format(source, "#define textureSize(map, level) ivec2(%d, %d)\n", map->view.width,
+                 map->view.height);
     add_variant(source, variant);
     write_text(source, "#undef textureSize\n");
     write_format(source, "layout(binding = %d) uniform %sShadow map_%d;\n", 2 * i, kind, i);
@@ -321,7 +323,7 @@ GLuint light_program(Backend *backend, int index, LightStep step, gn_error *erro
     write_text(&source, lookup_glsl);
     add_maps(&source, backend, shadow);
     write_text(&source, srgb_glsl);
- write_text(&source, light_glsl);
+    write_text(&source, light_glsl);
     return make_program(backend,
                         step == FILTER_RECEIVERS ? covering_vertex
                                                  : mesh_vertex(backend, DRAW_SURFACES, NULL),

@@ -27,6 +27,10 @@ bool lookup_shader_run(void *shader, const Experiment *experiment, float *result
 /* The map stays in use until the next call. */
 bool lookup_shader_set_light(LookupShader *shader, const ShaderLight *light, gn_error *error);
 
-/* Runs a rectangle of pixels, in rows, whose first is pixel (x, y) of the image. */
+enum { MAX_SHADER_PIXELS = 1 << 23 };
+
+/* Runs a rectangle of pixels, in rows, whose first is pixel (x, y) of the image. Derivatives are
+ * taken in squares of 2 × 2 from that pixel on, so x, y and the sides should be even. A pixel whose
+ * result is not wanted gets 0, and still lends its values to its neighbours' derivatives. */
 bool lookup_shader_run_pixels(LookupShader *shader, const ShaderPixel *pixels, int x, int y,
                               int width, int height, float *results, gn_error *error);

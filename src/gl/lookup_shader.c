@@ -1,0 +1,260 @@
+#include "gl/lookup_shader.h"
+
+#include "base/image.h"
+#include "gl/lookup_textures.h"
+
+static const unsigned char sampler_model[] = {
+#include "gl/load/sampler_model.glsl.bytes"
+    0};
+
+struct LookupShader {
+    const Gl *gl;
+    Load load;
+    Fragment fragment;
+    ModelConstants constants; /* those that the program was compiled with */
+    LookupTextures textures;
+    GLuint program, framebuffer, target;
+    int target_width, target_height;
+    bool has_light;
+};
+
+static GLuint link_program(LookupShader *shader, const char *fragment, gn_error *error)
+{
+    const char *vertex = say(&shader->load.scratch,
+                             "%.*s\nvoid main() { gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, "
+                             "gl_VertexID == 2 ? 3 : -1, 0, 1); }\n",
+                             (int)strcspn(fragment, "\n"), fragment);
+    return gl_program(shader->gl, vertex, fragment, error);
+}
+
+/* glslang has accepted the file, so the fault is most likely in a value that the user gave. */
+static bool explain_refusal(LookupShader *shader, gn_error *error)
+{
+    Load *load = &shader->load;
+    load->error = error;
+    for (int i = 0; i + 1 < load->trials.count; i += 2) {
+        gn_error log;
+        GLuint program = link_program(shader, trial_shader(load, i), &log);
+        shader->gl->DeleteProgram(program);
+        if (program)
+            continue;
+        const char *what = strstr(log.message, "error");
+        what = what ? what : log.message;
+        return fail_in_file(
+            load, "shadow.shader.uniforms (--uniform): the value for `%s` is refused: %.*s",
+            load->trials.items[i + 1], (int)strcspn(what, "?"), what);
+    }
+    prefix_error(error, (Origin){load->file, 0}, "the driver refuses it");
+    return false;
+}
+
+static GLint location(const LookupShader *shader, const char *name)
+{
+    return shader->gl->GetUniformLocation(shader->program, name);
+}
+
+/* The model's settings are constants, since llvmpipe runs both sides of a branch. */
+static bool compile(LookupShader *shader, const ShaderLight *light, gn_error *error)
+{
+    const Gl *gl = shader->gl;
+    Load *load = &shader->load;
+    bool modelled = load->request.modelled;
+    ModelConstants constants =
+        modelled ? model_constants(light, load->request.cube) : (ModelConstants){""};
+    if (shader->program && strcmp(constants.text, shader->constants.text) == 0)
+        return true;
+    gl->DeleteProgram(shader->program);
+    shader->constants = constants;
+    shader->program =
+        link_program(shader,
+                     say(&load->scratch, "%s%s%s%s", shader->fragment.head, constants.text,
+                         modelled ? (const char *)sampler_model : "", shader->fragment.rest),
+                     error);
+    if (!shader->program)
+        return load->scratch.exhausted ? fail_memory(error) : explain_refusal(shader, error);
+    gl->UseProgram(shader->program);
+    for (int i = 0; i < load->slot_count; i++)
+        gl->Uniform1i(location(shader, say(&load->scratch, "gn_sampler_%d", i)), i);
+    gl->Uniform1i(location(shader, "gn_pixels"), UNIT_PIXELS);
+    gl->Uniform1i(location(shader, "gn_codes"), UNIT_CODES);
+    gl->Uniform1i(location(shader, "gn_values"), UNIT_VALUES);
+    return true;
+}
+
+LookupShader *lookup_shader_open(Gl *gl, const ShaderRequest *request, gn_error *error)
+{
+    LookupShader *shader = calloc(1, sizeof *shader);
+    if (!shader) {
+        (void)fail_memory(error);
+        return NULL;
+    }
+    *shader =
+        (LookupShader){gl, {.error = error, .request = *request}, .textures = {gl, &shader->load}};
+    gl->CreateFramebuffers(1, &shader->framebuffer);
+    const ShaderLight any = {.settings = &(ShadowSettings){.format = FORMAT_D32F}};
+    if (load_shader(&shader->load, &shader->fragment) && compile(shader, &any, error) &&
+        lookup_textures_open(&shader->textures, error))
+        return shader;
+    lookup_shader_close(shader);
+    return NULL;
+}
+
+void lookup_shader_close(LookupShader *shader)
+{
+    if (!shader)
+        return;
+    const Gl *gl = shader->gl;
+    lookup_textures_close(&shader->textures);
+    gl->UseProgram(0);
+    gl->DeleteProgram(shader->program);
+    gl->DeleteFramebuffers(1, &shader->framebuffer);
+    gl->DeleteTextures(1, &shader->target);
+    arena_free(&shader->load.scratch.arena);
+    free(shader);
+}
+
+/* The matrix, followed by a scale and then a shift. */
+static void set_matrix(const LookupShader *shader, const char *name, Matrix matrix, Vec3 scale,
+                       Vec3 shift)
+{
+    Matrix after = matrix_product(matrix_translation(shift), matrix_scaling(scale));
+    FloatMatrix rounded = matrix_rounded(matrix_product(after, matrix));
+    shader->gl->UniformMatrix4fv(location(shader, name), 1, GL_TRUE, rounded.m[0]);
+}
+
+static void set_vector(const LookupShader *shader, const char *name, double x, double y, double z,
+                       double w)
+{
+    shader->gl->Uniform4fv(location(shader, name), 1,
+                           (float[]){(float)x, (float)y, (float)z, (float)w});
+}
+
+bool lookup_shader_set_light(LookupShader *shader, const ShaderLight *light, gn_error *error)
+{
+    const Gl *gl = shader->gl;
+    shader->has_light =
+        compile(shader, light, error) && lookup_textures_set_map(&shader->textures, light, error);
+    if (!shader->has_light)
+        return false;
+    gl->UseProgram(shader->program);
+    double width = light->map.width, height = shader->load.request.cube ? width : light->map.height;
+    const double *place = light->light;
+    Vec3 camera = light->camera;
+    set_vector(shader, "gn_map_size", 1 / width, 1 / height, width, height);
+    set_vector(shader, "gn_light", place[0], place[1], place[2], place[3]);
+    set_vector(shader, "gn_depth_model", light->depths.spread, light->depths.beyond_one, 0, 0);
+    gl->Uniform3fv(location(shader, "gn_camera_position"), 1,
+                   (float[]){(float)camera.x, (float)camera.y, (float)camera.z});
+    Matrix matrix = light->light_matrix;
+    set_matrix(shader, "gn_light_matrix", matrix, (Vec3){1, 1, 1}, (Vec3){0, 0, 0});
+    set_matrix(shader, "gn_light_matrix_opengl", matrix, (Vec3){2, 2, 2}, (Vec3){-1, -1, -1});
+    set_matrix(shader, "gn_light_matrix_direct3d", matrix, (Vec3){2, -2, 1}, (Vec3){-1, 1, 0});
+    set_matrix(shader, "gn_light_matrix_vulkan", matrix, (Vec3){2, 2, 1}, (Vec3){-1, -1, 0});
+    return true;
+}
+
+static void aim_at_target(LookupShader *shader, int width, int height)
+{
+    const Gl *gl = shader->gl;
+    if (width > shader->target_width || height > shader->target_height) {
+        gl->DeleteTextures(1, &shader->target);
+        gl->CreateTextures(GL_TEXTURE_2D, 1, &shader->target);
+        gl->TextureStorage2D(shader->target, 1, shader->load.request.four ? GL_RGBA32F : GL_R32F,
+                             width, height);
+        gl->NamedFramebufferTexture(shader->framebuffer, GL_COLOR_ATTACHMENT0, shader->target, 0);
+        shader->target_width = width;
+        shader->target_height = height;
+    }
+    gl->BindFramebuffer(GL_FRAMEBUFFER, shader->framebuffer);
+    gl->Viewport(0, 0, width, height);
+    gl->ClearNamedFramebufferfv(shader->framebuffer, GL_COLOR, 0, (float[4]){0});
+}
+
+bool lookup_shader_run_pixels(LookupShader *shader, const ShaderPixel *pixels, int x, int y,
+                              int width, int height, float *results, gn_error *error)
+{
+    const Gl *gl = shader->gl;
+    if (!shader->has_light || width < 1 || height < 1 ||
+        (int64_t)width * height > MAX_SHADER_PIXELS)
+        return fail_with(error, GN_BAD_INPUT,
+                         "a shader needs a light, and 1 to %d pixels at a time", MAX_SHADER_PIXELS);
+    lookup_textures_set_pixels(&shader->textures, pixels, width * height);
+    aim_at_target(shader, width, height);
+    gl->UseProgram(shader->program);
+    set_vector(shader, "gn_rectangle", x, y, width, 0);
+    lookup_textures_bind(&shader->textures, true);
+    gl->DrawArrays(GL_TRIANGLES, 0, 3);
+    gl->ReadPixels(0, 0, width, height, shader->load.request.four ? GL_RGBA : GL_RED, GL_FLOAT,
+                   results);
+    lookup_textures_bind(&shader->textures, false);
+    return gl_check(gl, "running the shader", error);
+}
+
+/* ---- Experiments ---- */
+
+/* A flat map lies under a sun in the zenith, with x = u and z = v. A cube's lamp is at the origin,
+ * and its near plane at 1. */
+static ShaderLight light_of(const Experiment *experiment)
+{
+    bool reversed = experiment->settings->reversed_z;
+    double limit = 1 + (double)experiment->depths.beyond_one;
+    const Matrix sun = {{{1, 0, 0, 0}, {0, 0, 1, 0}, {0, reversed ? 1 : -1, 0, 0}, {0, 0, 0, 1}}};
+    const Matrix lamp = {{{0.5, 0, 0.5, 0},
+                          {0, -0.5, 0.5, 0},
+                          {0, 0, reversed ? 1 - limit : limit, reversed ? limit : -limit},
+                          {0, 0, 1, 0}}};
+    return (ShaderLight){experiment->map,
+                         experiment->settings,
+                         experiment->depths,
+                         experiment->cube ? lamp : sun,
+                         {0, !experiment->cube, 0, experiment->cube},
+                         {0.5, 2, 0.5}};
+}
+
+static ShaderPixel pixel_of(const Experiment *experiment, gn_lookup at)
+{
+    bool reversed = experiment->settings->reversed_z;
+    const float *slope = experiment->slope;
+    float up = reversed ? 1 : -1;
+    if (!experiment->cube) {
+        Vec3 normal = vec_unit((Vec3){-up * slope[0] * (double)experiment->map.width, 1,
+                                      -up * slope[1] * (double)experiment->map.height});
+        return (ShaderPixel){{at.u, at.v, at.ref, 1},
+                             {at.u, up * at.ref, at.v, 1},
+                             {(float)normal.x, (float)normal.y, (float)normal.z, 1},
+                             {slope[0], slope[1]}};
+    }
+    double limit = 1 + (double)experiment->depths.beyond_one,
+           depth = reversed ? 1 - (double)at.ref : at.ref;
+    double major = fmaxf(fabsf(at.u), fmaxf(fabsf(at.v), fabsf(at.w)));
+    float scale = (float)(limit / fmax(limit - depth, 1e-9) / major);
+    Vec3 normal = vec_unit((Vec3){-at.u, -at.v, -at.w});
+    return (ShaderPixel){{at.u, at.v, at.w, at.ref},
+                         {scale * at.u, scale * at.v, scale * at.w, 1},
+                         {(float)normal.x, (float)normal.y, (float)normal.z, 1},
+                         {slope[0], slope[1]}};
+}
+
+bool lookup_shader_run(void *subject, const Experiment *experiment, float *results, gn_error *error)
+{
+    LookupShader *shader = subject;
+    if (experiment->cube != shader->load.request.cube || experiment->count > MAX_EXPERIMENT_LOOKUPS)
+        return fail_with(error, GN_BAD_INPUT, "the experiment does not fit the shader");
+    if (!experiment->count)
+        return true;
+    size_t rows = (experiment->count - 1) / EXPERIMENT_WIDTH + 1,
+           each = shader->load.request.four ? 4 : 1;
+    Arena arena = {0};
+    ShaderPixel *pixels = TAKE_ZEROED(&arena, ShaderPixel, rows * EXPERIMENT_WIDTH);
+    float *padded = TAKE(&arena, float, rows *EXPERIMENT_WIDTH *each);
+    bool ok = (pixels && padded) || fail_memory(error);
+    for (size_t i = 0; ok && i < experiment->count; i++)
+        pixels[i] = pixel_of(experiment, experiment->lookups[i]);
+    ShaderLight light = light_of(experiment);
+    ok = ok && lookup_shader_set_light(shader, &light, error) &&
+         lookup_shader_run_pixels(shader, pixels, 0, 0, EXPERIMENT_WIDTH, (int)rows, padded, error);
+    if (ok)
+        memcpy(results, padded, experiment->count * each * sizeof *results);
+    arena_free(&arena);
+    return ok;
+}
