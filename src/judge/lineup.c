@@ -134,7 +134,10 @@ static bool consider(Lineup *lineup, Suspect suspect)
         return true;
     if (!fit_shift(lineup, &suspect, &fit))
         return false;
-    if (fit.outliers <= MOST_OUTLIERS && fit.error < lineup->best_error / 2) {
+    /* Taps half a texel off and a lookup a whole texel back are just taps off the other way. */
+    float taps = suspect.slips.tap_shift;
+    bool roundabout = taps * fit.shift.u < -0.25f && taps * fit.shift.v < -0.25f;
+    if (!roundabout && fit.outliers <= MOST_OUTLIERS && fit.error < lineup->best_error / 2) {
         lineup->best = suspect;
         lineup->best.shift = fit.shift;
         lineup->best_error = fit.error;

@@ -1,0 +1,258 @@
+/* `shader check` for a user's own file. */
+#include "api/handles.h"
+#include "base/text.h"
+#include "cli/setup.h"
+#include "cli/shader_tree.h"
+#include "gl/lookup_shader.h"
+#include "gl/probe.h"
+#include "teach/kernels.h"
+
+#include <jansson.h>
+#include <stdio.h>
+#include <string.h>
+
+static const Flag against_flag = {"--against", "FILTER", "The filter that FILE should be.", 0};
+static const Flag call_flag = {
+    "--call", "EXPR", "An expression that gives the visibility. The default calls `shadow`.", 0};
+static const Flag include_flag = {"--include", "DIR", "A folder for #include.", 'I'};
+static const Flag define_flag = {"--define", "NAME[=VALUE]", "Defines a macro.", 'D'};
+static const Flag uniform_flag = {"--uniform", "NAME=VALUE",
+                                  "A value or an expression for a uniform or an input.", 0};
+static const Flag texture_flag = {
+    "--texture", "NAME=WHAT",
+    "For a texture, `map` or an image; for a sampler, `linear` or `nearest`.", 0};
+static const Flag cube_flag = {"--cube", NULL, "The map is a cube.", 0};
+static const Flag picture_flag = {"--output", "FILE.png", "Draws the kernels into an image.", 'o'};
+
+/* ---- From flags to settings ---- */
+
+/* A macro or an expression stays as it was typed. Only a list is parsed. */
+static Node *named_value(Arena *arena, GivenFlag given, gn_error *error)
+{
+    const char *text = given.value;
+    size_t length = strcspn(text, "=");
+    Origin origin = {arena_print(arena, "%s %.100s", given.flag->name, text), 0};
+    if (!length || (!text[length] && given.flag != &define_flag)) {
+        set_error(error, GN_BAD_INPUT, (Origin){0}, "%s: expected %s, not \"%s\"", given.flag->name,
+                  given.flag->value, text);
+        return NULL;
+    }
+    const char *key = arena_text(arena, text, length),
+               *value = text[length] ? text + length + 1 : "1";
+    Node *node = origin.file && key ? node_new(arena, NODE_TEXT, origin) : NULL;
+    if (!node)
+        return (void)fail_memory(error), NULL;
+    node->text = value;
+    if (given.flag == &uniform_flag && *value == '[')
+        node = node_parse(arena, value, origin, error);
+    if (node)
+        node->key = key;
+    return node;
+}
+
+/* All values of one flag: a list of folders, or else a mapping. */
+static bool gather(Arena *arena, const Arguments *arguments, const Flag *flag, Tree *tree,
+                   gn_error *error)
+{
+    if (!flag_value(arguments, flag))
+        return true;
+    Origin origin = {flag->name, 0};
+    Node *all = node_new(arena, flag == &include_flag ? NODE_LIST : NODE_MAP, origin);
+    if (!all)
+        return fail_memory(error);
+    *tree = (Tree){all};
+    for (size_t i = 0; i < arguments->flags.count; i++) {
+        GivenFlag given = arguments->flags.items[i];
+        if (given.flag != flag)
+            continue;
+        if (flag == &include_flag) {
+            Node *folder = node_new(arena, NODE_TEXT, origin);
+            if (!folder)
+                return fail_memory(error);
+            folder->text = given.value;
+            node_append(all, folder);
+            continue;
+        }
+        Node *node = named_value(arena, given, error);
+        if (!node || !node_insert(all, node, error))
+            return false;
+    }
+    return true;
+}
+
+static bool read_shader_flags(Arena *arena, const Arguments *arguments, ShaderSettings *shader,
+                              gn_error *error)
+{
+    const char *file = arguments->operands.items[0];
+    *shader = (ShaderSettings){{file, 0}, file, flag_value(arguments, &call_flag), ABSENT};
+    return flag_choice(arguments, &dialect_flag, dialect_names, &shader->dialect, error) &&
+           gather(arena, arguments, &uniform_flag, &shader->uniforms, error) &&
+           gather(arena, arguments, &texture_flag, &shader->textures, error) &&
+           gather(arena, arguments, &define_flag, &shader->defines, error) &&
+           gather(arena, arguments, &include_flag, &shader->include, error);
+}
+
+static bool read_exam(const Setup *setup, const Arguments *arguments, Exam *exam, gn_error *error)
+{
+    const char *name = flag_value(arguments, &against_flag);
+    const char *output = flag_value(arguments, &picture_flag);
+    if (!name || flag_value(arguments, &filter_flag))
+        return fail_with(error, GN_BAD_INPUT,
+                         "name the filter that %s should be with --against, as in --against tent3",
+                         arguments->operands.items[0]);
+    if (find_name(filter_names, name) < 0)
+        return fail_with(error, GN_BAD_INPUT, "--against: no filter \"%s\"; %s", name,
+                         suggest_name(filter_names, name).text);
+    if (output && !ends_with(output, ".png"))
+        return fail_with(error, GN_BAD_INPUT, "%s: expected an output whose name ends in .png",
+                         output);
+    if (!gn_scene_set(setup->scene, "shadow.filter", name, error))
+        return false;
+    const Light *light = scene_light(&setup->scene->scene, 0);
+    const Filter *filter = setup->context->renderer.kernels->filter_for(&light->shadow);
+    if (filter->prefilter || filter->trace)
+        return fail_with(error, GN_BAD_INPUT, "a shader of your own cannot be held against %s: %s",
+                         name,
+                         filter->trace ? "that filter uses no shadow map"
+                                       : "the check cannot run the passes that fill your map of "
+                                         "moments");
+    *exam = (Exam){light, flag_value(arguments, &cube_flag) || light->type == LIGHT_POINT,
+                   light->shadow.bias.receiver_plane ? TILT : NO_TILT, .diagnose = true};
+    return shadow_validate(&light->shadow, error);
+}
+
+/* ---- Results ---- */
+
+/* JSON has no NaN and no infinity. */
+static json_t *number_or_null(double number)
+{
+    return isfinite(number) ? json_real(number) : json_null();
+}
+
+static json_t *kernel_rows(const float *kernel)
+{
+    json_t *rows = json_array();
+    for (int y = 0; y < KERNEL_SIDE; y++) {
+        json_t *row = json_array();
+        for (int x = 0; x < KERNEL_SIDE; x++)
+            json_array_append_new(row, number_or_null(kernel[y * KERNEL_SIDE + x]));
+        json_array_append_new(rows, row);
+    }
+    return rows;
+}
+
+static bool print_json(const Exam *exam, const char *driver, const Judgement *judgement,
+                       gn_error *error)
+{
+    json_t *findings = json_array();
+    for (int i = 0; i < judgement->finding_count; i++)
+        json_array_append_new(findings, json_string(judgement->findings[i]));
+    json_t *all =
+        json_pack("{sb ss ss si sI so sf ss so s{so so}}", "passed", judgement->passed, "filter",
+                  filter_names[exam->light->shadow.filter], "driver", driver, "weight_bits",
+                  exam->weight_bits, "lookups", (json_int_t)judgement->lookups, "worst",
+                  number_or_null(judgement->worst), "tolerance", judgement->tolerance, "where",
+                  judgement->where, "findings", findings, "kernels", "expected",
+                  kernel_rows((const float *)judgement->kernels[0]), "measured",
+                  kernel_rows((const float *)judgement->kernels[1]));
+    bool ok = (all && json_dumpf(all, stdout, JSON_REAL_PRECISION(6)) == 0 && puts("")) ||
+              fail_memory(error);
+    json_decref(all);
+    return ok;
+}
+
+static bool print_words(Arena *arena, const char *file, const Exam *exam, const char *driver,
+                        const Judgement *judgement, gn_error *error)
+{
+    printf("%s %s %s%s.\n", file, judgement->passed ? "matches" : "does not match",
+           filter_names[exam->light->shadow.filter],
+           exam->light->shadow.weights.count ? " with shadow.weights" : "");
+    for (int i = 0; i < judgement->finding_count; i++)
+        printf("  - %s.\n", judgement->findings[i]);
+    printf("%s%zu lookups on %s. The worst is off by %.2g, and %.2g passes%s\n",
+           judgement->passed ? "" : "\n", judgement->lookups, driver, judgement->worst,
+           judgement->tolerance, judgement->passed ? "." : ":");
+    if (judgement->passed)
+        return true;
+    const char *kernels = kernels_text(arena, judgement);
+    if (kernels)
+        printf("  %s\n\n%s", judgement->where, kernels);
+    return kernels || fail_memory(error);
+}
+
+static bool write_picture(const char *path, const Exam *exam, const Judgement *judgement,
+                          gn_error *error)
+{
+    gn_image picture = {0};
+    bool ok =
+        kernels_picture(judgement, filter_names[exam->light->shadow.filter], &picture, error) &&
+        gn_image_write(path, &picture, 1, error);
+    gn_image_free(&picture);
+    return ok;
+}
+
+static bool check_file(const Setup *setup, Arena *arena, const Arguments *arguments,
+                       gn_error *error)
+{
+    Exam exam;
+    ShaderSettings settings;
+    DriverChoice choice;
+    Judgement judgement;
+    if (!read_exam(setup, arguments, &exam, error) ||
+        !read_shader_flags(arena, arguments, &settings, error) ||
+        !choose_driver(arguments, &choice, error))
+        return false;
+    const char *output = flag_value(arguments, &picture_flag);
+    Gl *gl = gl_open(choice, error);
+    LookupShader *shader =
+        gl && measure_weight_bits(gl, &exam.weight_bits, error)
+            ? lookup_shader_open(gl, &(ShaderRequest){.settings = &settings, .cube = exam.cube},
+                                 error)
+            : NULL;
+    bool ok = shader &&
+              judge(&setup->context->renderer, &exam, (Subject){lookup_shader_run, shader},
+                    &judgement, error) &&
+              (flag_value(arguments, &json_flag)
+                   ? print_json(&exam, gl_name(gl), &judgement, error)
+                   : print_words(arena, settings.file, &exam, gl_name(gl), &judgement, error)) &&
+              (!output || write_picture(output, &exam, &judgement, error));
+    if (shader)
+        lookup_shader_close(shader);
+    gl_close(gl);
+    return ok && (judgement.passed || fail_with(error, GN_CHECK_FAILED, "%s", ""));
+}
+
+static bool run(const Arguments *arguments, gn_error *error)
+{
+    const Flag *const *for_a_file =
+        FLAGS(&against_flag, &call_flag, &include_flag, &define_flag, &uniform_flag, &texture_flag,
+              &cube_flag, &picture_flag, &set_flag);
+    for (; !arguments->operands.count && *for_a_file; for_a_file++)
+        if (flag_value(arguments, *for_a_file))
+            return fail_with(error, GN_BAD_INPUT, "%s is for a shader of your own: name its FILE",
+                             (*for_a_file)->name);
+    if (!arguments->operands.count)
+        return check_tree(arguments, error);
+    Setup setup;
+    Arena arena = {0};
+    bool ok =
+        open_setup(&setup, arguments, NULL, error) && check_file(&setup, &arena, arguments, error);
+    arena_free(&arena);
+    close_setup(&setup);
+    return ok;
+}
+
+const Command shader_check_command = {
+    "shader check",
+    "[FILE --against FILTER]",
+    "Runs your shader, holds it against a filter and says what is wrong. Without a file, it checks "
+    "gnomon's own.",
+    0,
+    1,
+    FLAGS(&against_flag, &call_flag, &include_flag, &define_flag, &uniform_flag, &texture_flag,
+          &dialect_flag, &cube_flag, &set_flag, &picture_flag, &filter_flag, &driver_flag,
+          &json_flag, &threads_flag),
+    "  gnomon shader check mine.glsl --against tent3 -o kernels.png\n"
+    "  gnomon shader check mine.hlsl --against box3 -I include --call '1.0 - InShadow(coord)'\n"
+    "  gnomon shader check --dialect hlsl\n",
+    run};
