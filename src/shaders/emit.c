@@ -150,9 +150,11 @@ static const char *link_variant(Arena *arena, const Variant *variant)
         {"evsm", settings->filter == FILTER_evsm},
         {0}};
     static const char *const entries[] = {"shadow_moments", "shadow_blur", "shadow", NULL};
-    const char *sources[MAX_SOURCES + 1] = {define_settings(arena, variant, recipe)};
-    const char *part = list_sources(variant, sources + 1);
-    Linkage linkage = {sources, switches, part ? NULL : entries, part, variant->suffix};
+    static const char *const appended[] = {"shadow_appendix", NULL};
+    const char *sources[MAX_SOURCES + 2] = {define_settings(arena, variant, recipe),
+                                            variant->appendix ? variant->appendix : ""};
+    const char *part = list_sources(variant, sources + 2);
+    Linkage linkage = {sources, switches, part ? appended : entries, part, variant->suffix};
     return sources[0] ? link_shader(arena, &linkage) : NULL;
 }
 

@@ -26,9 +26,10 @@ typedef struct {
     Dialect dialect;
     /* With a tilt, the entry takes a `slope`. An emit for users has it from bias.receiver_plane. */
     enum { SLOPE_NONE, SLOPE_BOTH_WAYS, SLOPE_TOWARD_LIGHT } slope;
-    bool no_early_exit; /* PCSS filters even where it found no blocker, to measure that */
-    float narrowing;    /* of a tent in a coarser cascade; 0 or 1 for none */
-    const char *suffix; /* NULL, or added to each global name, so that two shaders fit in one */
+    bool no_early_exit;   /* PCSS filters even where it found no blocker, to measure that */
+    float narrowing;      /* of a tent in a coarser cascade; 0 or 1 for none */
+    const char *suffix;   /* NULL, or added to each global name, so that two shaders fit in one */
+    const char *appendix; /* NULL, or a source whose function shadow_appendix() is added */
 } Variant;
 
 /* NULL if the variant exists, or else why it does not. */
