@@ -21,6 +21,7 @@ gn_context *gn_context_create(const gn_context_options *options, gn_error *error
         renderer_init(&context->renderer, options ? options : &defaults, error)) {
         context->renderer.open_tracer = embree_open;
         context->renderer.close_tracer = embree_close;
+        context->renderer.shaders = shader_filters_runner(&context->shaders);
         return context;
     }
     free(context);
@@ -31,6 +32,7 @@ void gn_context_destroy(gn_context *context)
 {
     if (!context)
         return;
+    shader_filters_close(&context->shaders);
     arena_free(&context->renderer.memory);
     arena_free(&context->library.memory);
     free(context);
@@ -59,16 +61,24 @@ bool gn_render(gn_context *context, const gn_scene *scene, const gn_render_optio
                         error);
 }
 
+static bool sample(gn_context *context, const gn_scene *settings, const gn_image *map, bool cube,
+                   const gn_lookup *lookups, size_t count, float *results, gn_error *error)
+{
+    const Light *light = scene_light(&settings->scene, 0);
+    if (light->shadow.filter == FILTER_shader)
+        return fail_with(error, GN_BAD_INPUT,
+                         "a shader filters whole frames; `gnomon shader check` tries one on a map");
+    return sample_map(&context->renderer, light, map, cube, lookups, count, results, error);
+}
+
 bool gn_sample(gn_context *context, const gn_scene *settings, const gn_image *map,
                const gn_lookup *lookups, size_t count, float *results, gn_error *error)
 {
-    return sample_map(&context->renderer, scene_light(&settings->scene, 0), map, false, lookups,
-                      count, results, error);
+    return sample(context, settings, map, false, lookups, count, results, error);
 }
 
 bool gn_sample_cube(gn_context *context, const gn_scene *settings, const gn_image *faces,
                     const gn_lookup *lookups, size_t count, float *results, gn_error *error)
 {
-    return sample_map(&context->renderer, scene_light(&settings->scene, 0), faces, true, lookups,
-                      count, results, error);
+    return sample(context, settings, faces, true, lookups, count, results, error);
 }

@@ -2,12 +2,14 @@
 #pragma once
 
 #include "base/node.h"
+#include "gl/shader_filter.h"
 #include "io/mesh_library.h"
 #include "render/renderer.h"
 
 struct gn_context {
     Renderer renderer;
     MeshLibrary library;
+    ShaderFilters shaders;
 };
 
 struct gn_scene {

@@ -2,6 +2,9 @@
 
 #include "api/handles.h"
 #include "base/maths.h"
+#include "base/text.h"
+
+#include <strings.h>
 
 typedef struct {
     const Contest *contest;
@@ -42,9 +45,21 @@ static void add_pixels(Score *sums, const Truth *truth, const float *visibility,
         sums->rmse += excess * excess;
         sums->leak += MAX(excess, 0);
         sums->false_shadow += MAX(-excess, 0);
-        sums->taps += taps[i];
+        sums->taps += taps ? taps[i] : NAN;
         sums->pixels++;
     }
+}
+
+/* Setting `shader` passes over a light that has none, if another has one. */
+static bool check_first_shader(const Sweep *sweep, int choice, const gn_scene *scene,
+                               gn_error *error)
+{
+    bool named = false;
+    for (const SweptKey *key = sweep->keys; key < sweep->keys + sweep->key_count; key++)
+        named |= strcasecmp(key->key, FILTER_KEY) == 0 &&
+                 find_name(filter_choices, swept_value(key, choice)->text) == FILTER_shader;
+    return !named || scene_light(&scene->scene, 0)->shadow.filter == FILTER_shader ||
+           fail_with(error, GN_BAD_INPUT, "the score is the first light's, which has no shader");
 }
 
 static bool add_choice(Scorer *scorer, const gn_scene *view, int choice, const Truth *truth)
@@ -54,12 +69,13 @@ static bool add_choice(Scorer *scorer, const gn_scene *view, int choice, const T
                       (size_t)sweep_count(contest->sweep) * (size_t)contest->view_count);
     gn_image visibility = {0}, taps = {0};
     gn_scene *scene = sweep_scene(contest->sweep, choice, view, scorer->error);
-    bool ok = scene && render(scorer, scene, GN_VIEW_VISIBILITY, false, &visibility) &&
-              render(scorer, scene, GN_VIEW_TAPS, false, &taps);
+    FilterId filter = scene ? scene_light(&scene->scene, 0)->shadow.filter : FILTER_hard;
+    bool ok = scene && check_first_shader(contest->sweep, choice, scene, scorer->error) &&
+              render(scorer, scene, GN_VIEW_VISIBILITY, false, &visibility) &&
+              (filter == FILTER_shader || render(scorer, scene, GN_VIEW_TAPS, false, &taps));
     if (ok) {
-        const Light *light = scene_light(&scene->scene, 0);
         Score *sums = &scorer->scores[choice];
-        sums->filter = gn_filter_name((int)light->shadow.filter);
+        sums->filter = filter_choices[filter];
         sums->bytes = shadow_bytes(&scene->context->renderer, &scene->scene);
         add_pixels(sums, truth, visibility.pixels, taps.pixels);
     }
@@ -128,13 +144,15 @@ Score *score_contest(const Contest *contest, Arena *arena, gn_error *error)
 
 double score_cost(const Score *score, Cost cost)
 {
-    return cost == COST_TAPS ? score->taps : (double)score->bytes / MEBIBYTE;
+    if (cost == COST_MEMORY)
+        return (double)score->bytes / MEBIBYTE;
+    return given(score->taps) ? score->taps : INFINITY;
 }
 
 static bool beats(const Score *a, const Score *b, Cost cost)
 {
-    double saving = score_cost(b, cost) - score_cost(a, cost);
-    return saving >= 0 && a->rmse <= b->rmse && (saving > 0 || a->rmse < b->rmse);
+    double own = score_cost(a, cost), rival = score_cost(b, cost);
+    return own <= rival && a->rmse <= b->rmse && (own < rival || a->rmse < b->rmse);
 }
 
 void mark_front(Score *scores, int count, Cost cost)

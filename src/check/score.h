@@ -12,7 +12,7 @@ typedef enum { COST_TAPS, COST_MEMORY } Cost;
 /* The means are over the pixels that face the first light, in all the views together. */
 typedef struct {
     const char *label, *filter;
-    double rmse, false_shadow, leak, taps;
+    double rmse, false_shadow, leak, taps; /* a shader's taps are NaN */
     size_t pixels, bytes;
     bool on_front; /* no choice is as cheap and better, or as good and cheaper */
 } Score;
@@ -28,7 +28,7 @@ typedef struct {
 /* One score for each of the sweep's choices, or NULL. */
 Score *score_contest(const Contest *contest, Arena *arena, gn_error *error);
 
-/* In taps or in mebibytes. */
+/* In taps or in mebibytes; infinite where it is not known. */
 double score_cost(const Score *score, Cost cost);
 
 void mark_front(Score *scores, int count, Cost cost);

@@ -202,8 +202,10 @@ static void put_point(FILE *out, const Point *point)
     fprintf(out, "<circle%s cx=\"%.1f\" cy=\"%.1f\" r=\"%d\"><title>",
             score->on_front ? " class=\"best\"" : "", dot.x, dot.y, DOT);
     put_escaped(out, score->label);
-    fprintf(out, ": RMSE %.5f, %.1f taps, %.4g MiB</title></circle>\n", score->rmse, score->taps,
-            score_cost(score, COST_MEMORY));
+    fprintf(out, ": RMSE %.5f, ", score->rmse);
+    if (!isnan(score->taps))
+        fprintf(out, "%.1f taps, ", score->taps);
+    fprintf(out, "%.4g MiB</title></circle>\n", score_cost(score, COST_MEMORY));
 }
 
 /* The front comes first, from left to right, and so has the first pick of places for labels. */
@@ -217,21 +219,40 @@ static int compare_points(const void *first, const void *second)
     return (a->score > b->score) - (a->score < b->score);
 }
 
-static void put_plot(FILE *out, const Score *scores, Point *points, int count, Cost cost)
+/* A choice whose cost is not known has an error alone, and so is a line. */
+static void put_level(FILE *out, const Score *score, const Axis *y)
+{
+    double height = position(y, score->rmse);
+    fprintf(out,
+            "<path class=\"leader\" stroke-dasharray=\"6 4\" d=\"M%d %.1fH%d\"/>"
+            "<text class=\"label\" x=\"%d\" y=\"%.1f\">",
+            LEFT, height, RIGHT, LEFT + 4, height - 4);
+    put_escaped(out, score->label);
+    fputs(" (taps not known)</text>\n", out);
+}
+
+static void put_plot(FILE *out, const Score *scores, Point *points, int total, Cost cost)
 {
     double cheapest = INFINITY, dearest = 0, best = INFINITY, worst = 0;
-    for (int i = 0; i < count; i++) {
-        cheapest = fmin(cheapest, score_cost(&scores[i], cost));
-        dearest = fmax(dearest, score_cost(&scores[i], cost));
+    for (int i = 0; i < total; i++) {
+        double price = score_cost(&scores[i], cost);
+        cheapest = fmin(cheapest, price);
+        dearest = fmax(dearest, isfinite(price) ? price : 0);
         best = fmin(best, scores[i].rmse);
         worst = fmax(worst, scores[i].rmse);
     }
-    Axis x = fit_axis(cheapest, dearest, LEFT, RIGHT), y = fit_axis(best, worst, BOTTOM, TOP);
+    Axis x = fit_axis(fmin(cheapest, dearest), dearest, LEFT, RIGHT),
+         y = fit_axis(best, worst, BOTTOM, TOP);
     put_frame(out, &x, &y, cost);
-    for (int i = 0; i < count; i++)
-        points[i] = (Point){
-            &scores[i],
-            {position(&x, score_cost(&scores[i], cost)), position(&y, scores[i].rmse), DOT, DOT}};
+    int count = 0;
+    for (const Score *score = scores; score < scores + total; score++) {
+        double price = score_cost(score, cost);
+        if (isfinite(price))
+            points[count++] =
+                (Point){score, {position(&x, price), position(&y, score->rmse), DOT, DOT}};
+        else
+            put_level(out, score, &y);
+    }
     qsort(points, (size_t)count, sizeof *points, compare_points);
 
     /* Steps, since a cost between two choices buys no more than the cheaper one. */

@@ -7,4 +7,5 @@
 extern const Flag filters_flag, sweep_flag;
 
 /* Reads --sweep and --filter. If neither names a filter, `preset` does; NULL keeps the scene's. */
-bool read_choices(const Arguments *arguments, const char *preset, Sweep *sweep, gn_error *error);
+bool read_choices(const Arguments *arguments, const char *preset, const gn_scene *scene,
+                  Sweep *sweep, gn_error *error);

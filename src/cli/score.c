@@ -38,8 +38,7 @@ static bool read_request(const Arguments *arguments, Request *request, gn_error 
     if (request->plot && !ends_with(request->plot, ".svg"))
         return fail_with(error, GN_BAD_INPUT, "%s: expected a plot whose name ends in .svg",
                          request->plot);
-    return flag_number(arguments, &max_error_flag, 0, 1, &request->max_error, error) &&
-           read_choices(arguments, "all", &request->sweep, error);
+    return flag_number(arguments, &max_error_flag, 0, 1, &request->max_error, error);
 }
 
 /* `camera` is NULL for the scene's own. */
@@ -100,10 +99,15 @@ static void print_table(const Request *request, const Score *scores, const Score
     for (int i = 0; i < count; i++)
         width = MAX(width, (int)strlen(scores[i].label));
     printf("%-*s     rmse  false shadow     leak     taps   map bytes\n", width, "choice");
-    for (const Score *score = scores; score < scores + count; score++)
-        printf("%-*s  %7.5f  %12.5f  %7.5f  %7.1f  %10zu%s\n", width, score->label, score->rmse,
-               score->false_shadow, score->leak, score->taps, score->bytes,
-               score->on_front ? "  *" : "");
+    for (const Score *score = scores; score < scores + count; score++) {
+        printf("%-*s  %7.5f  %12.5f  %7.5f", width, score->label, score->rmse, score->false_shadow,
+               score->leak);
+        if (given(score->taps))
+            printf("  %7.1f", score->taps);
+        else
+            printf("  %7s", "?");
+        printf("  %10zu%s\n", score->bytes, score->on_front ? "  *" : "");
+    }
     printf("\n* Nothing as cheap in %s has less error.\n",
            request->cost == COST_TAPS ? "taps" : "memory");
     if (cheapest)
@@ -139,6 +143,7 @@ static bool run(const Arguments *arguments, gn_error *error)
     Setup setup = {0};
     bool ok = read_request(arguments, &request, error) &&
               open_setup(&setup, arguments, arguments->operands.items[0], error) &&
+              read_choices(arguments, "all", setup.scene, &request.sweep, error) &&
               add_views(&request, setup.scene, arguments, error);
     Contest contest = {setup.context, &request.sweep, request.views, request.view_count,
                        show_progress};

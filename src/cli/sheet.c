@@ -152,8 +152,8 @@ static bool run(const Arguments *arguments, gn_error *error)
     const char *filters = flag_value(arguments, &sweep_flag) ? NULL : "all";
     bool ok =
         render_options(arguments, output, &job.options, error) &&
-        read_choices(arguments, filters, &job.sweep, error) &&
         open_small(&job.setup, arguments, error) &&
+        read_choices(arguments, filters, job.setup.scene, &job.sweep, error) &&
         sweep_validate(&job.sweep, job.setup.scene, error) && lay_out(&job, arguments, error) &&
         draw(&job, flag_value(arguments, &crop_flag), error) &&
         gn_image_write(output, &job.sheet.image, gn_context_threads(job.setup.context), error);

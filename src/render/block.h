@@ -10,6 +10,7 @@ typedef struct {
     const Frame *frame;
     const Worker *worker;
     Tile camera, map;
+    int sample;
     int32_t block_ids[TILE_BLOCKS][TILE_BLOCKS]; /* the one triangle shown, or SEVERAL_TRIANGLES */
 } TileJob;
 

@@ -87,7 +87,8 @@ static void find_shadows(TileJob *job, Block *block, const StageLight *light, co
                            in->mask,
                            .settle = light->shadow.maps->filter.reach > 0.5f,
                            job->camera.x + block->x,
-                           job->camera.y + block->y};
+                           job->camera.y + block->y,
+                           job->sample};
     if (block->one_triangle && block->bulges[0][0] >= 0) {
         receivers.wanted = in->reached;
         for (int n = 0; n < vector_count(in->mask) && !any(some); n++)

@@ -4,6 +4,7 @@
 #include "base/isa.h"
 #include "base/text.h"
 #include "base/threads.h"
+#include "render/crew.h"
 
 #define DECLARE(name, supported) extern const Kernels kernels_##name;
 #define ADDRESS(name, supported) &kernels_##name,
@@ -107,55 +108,15 @@ static bool begin_passes(Renderer *renderer, Frame *frame, const Scene *scene, i
     return frame->camera_depths || !contact || fail_memory(error);
 }
 
-/* A run of tiles, taken from its front. Each has a cache line to itself. */
-typedef struct {
-    _Alignas(64) atomic_int next;
-    int end;
-} Share;
-
-typedef struct {
-    Share *shares;
-    int share_count, tile_count;
-    const gn_render_options *watched; /* NULL unless progress is reported */
-    atomic_int done;
-} Schedule;
-
-/* Each thread works through its own part of the image, and so keeps to its own part of the shadow
- * maps, before it helps with the others' parts. */
-static void render_shares(const Renderer *renderer, const Frame *frame, const Worker *worker,
-                          Schedule *schedule, int own)
+static bool render_tiles(Renderer *renderer, Frame *frame, const gn_render_options *watched,
+                         gn_error *error)
 {
-    int columns = divide_up(frame->image.width, TILE);
-    for (int i = 0; i < schedule->share_count; i++) {
-        Share *share = &schedule->shares[(own + i) % schedule->share_count];
-        for (int tile; (tile = atomic_fetch_add(&share->next, 1)) < share->end;) {
-            renderer->kernels->render_tile(frame, worker, tile % columns, tile / columns);
-            const gn_render_options *watched = schedule->watched;
-            int done = watched ? ++schedule->done : 0;
-            if (watched && own == 0)
-                watched->progress(watched->progress_user, (size_t)done,
-                                  (size_t)schedule->tile_count);
-        }
-    }
-}
-
-static bool render_tiles(Renderer *renderer, const Frame *frame, const gn_render_options *watched)
-{
-    int count = divide_up(frame->image.width, TILE) * divide_up(frame->image.height, TILE);
-    int threads = MIN(renderer->threads, count);
-    Worker *workers = TAKE(&renderer->memory, Worker, threads);
-    Share *shares = TAKE(&renderer->memory, Share, threads);
-    for (int i = 0; i < threads; i++) {
-        if (!workers || !shares || !worker_create(&workers[i], &renderer->memory, frame))
-            return false;
-        atomic_init(&shares[i].next, i * count / threads);
-        shares[i].end = (i + 1) * count / threads;
-    }
-    Schedule schedule = {shares, threads, count, watched};
-#pragma omp parallel num_threads(threads)
-    render_shares(renderer, frame, &workers[omp_get_thread_num()], &schedule, omp_get_thread_num());
-    if (watched)
-        watched->progress(watched->progress_user, (size_t)count, (size_t)count);
+    Crew crew;
+    if (!crew_create(&crew, renderer, frame))
+        return fail_memory(error);
+    if (uses_shaders(frame))
+        return render_with_shaders(&crew, frame, error);
+    crew_render(&crew, frame, whole_image(&frame->image), watched);
     return true;
 }
 
@@ -175,6 +136,8 @@ bool render_frame(Renderer *renderer, const Scene *scene, const gn_render_option
     gn_view view = options->view;
     if (!check_frame_request(scene, options, error))
         return false;
+    if (view == GN_VIEW_TAPS && scene_light(scene, options->light)->shadow.filter == FILTER_shader)
+        return fail_with(error, GN_BAD_INPUT, "the view taps cannot count those of a shader");
     if (view == GN_VIEW_ERROR)
         return render_error(renderer, scene, options, image, error);
 
@@ -192,9 +155,8 @@ bool render_frame(Renderer *renderer, const Scene *scene, const gn_render_option
     bool ok = begin_passes(renderer, &frame, scene, options->light, &tracer, error) &&
               ready_image(image, frame.image, error);
     frame.image = *image;
-    ok =
-        ok && (render_tiles(renderer, &frame, tracer.scene && options->progress ? options : NULL) ||
-               fail_memory(error));
+    ok = ok &&
+         render_tiles(renderer, &frame, tracer.scene && options->progress ? options : NULL, error);
     if (tracer.scene)
         renderer->close_tracer(&tracer);
     if (!ok && allocates)

@@ -3,6 +3,15 @@
 
 #include "render/kernels.h"
 
+/* Runs users' shaders. Between a `begin` that succeeds and its `end`, one thread calls `run`. */
+typedef struct {
+    bool (*begin)(void *state, const ShaderLight *light, bool cube, gn_error *error);
+    bool (*run)(void *state, const ShaderPixel *pixels, Rectangle area, float *results,
+                gn_error *error);
+    void (*end)(void *state);
+    void *state;
+} ShaderRunner;
+
 typedef struct {
     const Kernels *kernels;
     int isa, threads;
@@ -10,6 +19,7 @@ typedef struct {
     /* Builds a tracer of the stage's casters, and releases it. */
     bool (*open_tracer)(Tracer *tracer, const Stage *stage, int threads, gn_error *error);
     void (*close_tracer)(Tracer *tracer);
+    ShaderRunner shaders;
     Arena memory; /* of the latest frame, kept for the next one to use again */
 } Renderer;
 

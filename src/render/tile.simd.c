@@ -60,6 +60,7 @@ static void render_camera_tile(TileJob *job, int column, int row)
     Block block;
     Shaded shaded;
     for (int sample = 0; sample < frame->samples; sample++) {
+        job->sample = sample;
         tile->sample_x = frame->sample_offsets[sample][0];
         tile->sample_y = frame->sample_offsets[sample][1];
         simd(draw_tile)(&frame->camera, column, row, tile);

@@ -95,9 +95,19 @@ bool scene_assign(const Binder *binder, Scene *scene, const char *key, const Nod
         find_option(&scene_section, &(Trail){.key = "lights"}, value->origin, binder->error);
     if (!writable_item(binder, lights->section, &scene->lights, 0))
         return fail_memory(binder->error);
+    bool some_shader = false;
     for (int i = 0; i < scene->lights.count; i++)
-        if (!assign_in_section(&assignment, lights->section, scene_light(scene, i), key, NULL))
+        some_shader |= scene_light(scene, i)->shadow.shader.origin.file != NULL;
+    for (int i = 0; i < scene->lights.count; i++) {
+        Light *light = scene_light(scene, i);
+        FilterId before = light->shadow.filter;
+        if (!assign_in_section(&assignment, lights->section, light, key, NULL))
             return false;
+        /* The filter `shader` is for those lights that have one. */
+        if (some_shader && light->shadow.filter == FILTER_shader &&
+            !light->shadow.shader.origin.file)
+            light->shadow.filter = before;
+    }
     return true;
 }
 

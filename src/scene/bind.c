@@ -228,6 +228,8 @@ bool bind_option(const Binder *binder, const Option *option, void *field, const 
     case OPTION_CHOICE:
         return bind_choice(binder, option, field, value, trail);
     case OPTION_PATH:
+        if (option->after)
+            option->after(field);
         return *value->text ? bind_path(binder, field, value->text)
                             : reject(binder, option, value, trail);
     case OPTION_NODE:

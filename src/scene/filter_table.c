@@ -6,6 +6,7 @@
 #define HELP(id, name, help) help,
 
 const char *const filter_names[] = {EACH_FILTER(NAME) NULL};
+const char *const filter_choices[] = {EACH_FILTER(NAME) "shader", NULL};
 
 const char *gn_filter_name(int index)
 {

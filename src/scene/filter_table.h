@@ -26,6 +26,10 @@
     X(reference, "reference", "no map: rays to the light's disk, the ground truth")
 
 #define FILTER_ID(id, name, help) FILTER_##id,
-typedef enum { EACH_FILTER(FILTER_ID) FILTER_COUNT } FilterId;
+/* A user's shader has no row in the table. */
+typedef enum { EACH_FILTER(FILTER_ID) FILTER_COUNT, FILTER_shader = FILTER_COUNT } FilterId;
 
 extern const char *const filter_names[FILTER_COUNT + 1];
+
+/* The same, and then "shader". */
+extern const char *const filter_choices[FILTER_COUNT + 2];

@@ -91,8 +91,15 @@ static const Option bias[] = {
 
 const char *const dialect_names[] = {"glsl", "essl", "vulkan", "hlsl", "unity", NULL};
 
+static void choose_shader(void *file)
+{
+    ShadowSettings *shadow = (void *)((char *)file - offsetof(ShadowSettings, shader.file));
+    shadow->filter = FILTER_shader;
+}
+
 static const Option shader[] = {
-    {KEY(ShaderSettings, file), .type = OPTION_PATH, .help = "GLSL or HLSL."},
+    {KEY(ShaderSettings, file), .type = OPTION_PATH, .after = choose_shader,
+     .help = "GLSL or HLSL. Giving it sets `filter` to `shader`."},
     {KEY(ShaderSettings, call), .type = OPTION_TEXT,
      .help = "An expression that gives the visibility. Without it, the function `shadow`."},
     {KEY(ShaderSettings, dialect), .type = OPTION_CHOICE, .choices = dialect_names,
@@ -103,12 +110,14 @@ static const Option shader[] = {
      .help = "For each texture, `map` or an image; for each sampler, `linear` or `nearest`."},
     {KEY(ShaderSettings, defines), .type = OPTION_NAMED, .help = "Macros."},
     {KEY(ShaderSettings, include), .type = OPTION_PATHS, .help = "Folders for #include."},
+    {KEY(ShaderSettings, reach), NUMBER(0, 1024), .preset = "3",
+     "How far its taps reach, in texels, for the automatic bias."},
     {0},
 };
 
 static const Option shadow[] = {
-    {KEY(ShadowSettings, filter), .type = OPTION_CHOICE, .choices = filter_names, .preset = "tent5",
-     "How the map is filtered."},
+    {KEY(ShadowSettings, filter), .type = OPTION_CHOICE, .choices = filter_choices,
+     .preset = "tent5", "How the map is filtered."},
     {KEY(ShadowSettings, size), INT(1, MAX_IMAGE_SIZE), .preset = "2048",
      "The map's side in texels."},
     {KEY(ShadowSettings, format), CHOICE("d16", "d24", "d32f", "rgba8"), .preset = "d32f",

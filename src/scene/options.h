@@ -40,6 +40,7 @@ struct Option {
     const char *preset;
     const char *help;
     int most;
+    void (*after)(void *field); /* of a path: what giving it does to other keys */
 };
 
 /* The parts of a row. */

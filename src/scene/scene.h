@@ -62,6 +62,7 @@ typedef struct {
     const char *file, *call;
     int dialect; /* a Dialect, or ABSENT */
     Tree uniforms, textures, defines, include;
+    double reach;
 } ShaderSettings;
 
 typedef struct {

@@ -33,6 +33,10 @@ static const char *shadow_fault(const ShadowSettings *shadow, LightType type)
         return "map: expected a cube's six square faces, one below the other";
     if (shadow->map && !shadow->frustum.origin.file && !shadow->matrices.origin.file)
         return "map: give the frustum or the matrices that it was drawn with";
+    if (shadow->shader.origin.file && !shadow->shader.file)
+        return "shader.file: a shader needs one";
+    if (shadow->filter == FILTER_shader && !shadow->shader.file)
+        return "filter: `shader` needs a section such as `shader: {file: mine.glsl}`";
     return matrices_fault(&shadow->matrices);
 }
 

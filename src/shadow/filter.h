@@ -54,7 +54,7 @@ typedef struct {
 struct Filter {
     /* Sets the reach, and whatever else `run` needs. */
     void (*prepare)(FilterSetup *setup);
-    /* Defined by DEFINE_RUN in taps.h. */
+    /* Defined by DEFINE_RUN in taps.h. A user's shader has none. */
     void (*run)(const Batch *batch);
 
     /* The rest is optional. */

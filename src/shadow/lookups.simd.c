@@ -3,11 +3,11 @@
 #define DECLARE(id, name, help) extern const Filter simd(id##_filter);
 #define ADDRESS(id, name, help) &simd(id##_filter),
 EACH_FILTER(DECLARE)
-extern const Filter simd(weights_filter);
+extern const Filter simd(weights_filter), simd(shader_filter);
 
 const Filter *simd(filter_for)(const ShadowSettings *settings)
 {
-    static const Filter *const filters[] = {EACH_FILTER(ADDRESS)};
+    static const Filter *const filters[] = {EACH_FILTER(ADDRESS) & simd(shader_filter)};
     const Filter *filter = filters[settings->filter];
     return filter->takes_weights && settings->weights.count ? &simd(weights_filter) : filter;
 }

@@ -21,6 +21,7 @@ struct Receivers {
     const Floats *lifts; /* NULL, or how far to move each point along its face's normal */
     bool settle;         /* false if that has been tried, or costs as much as the filter */
     int x, y;            /* the first pixel, in the image */
+    int sample;
 };
 
 /* Lanes that were not wanted hold anything from 0 to 1. */
@@ -54,3 +55,10 @@ typedef struct {
 /* Settles such a block from its corners alone, if it can. */
 Verdict simd(settle_outline)(const Shadow *shadow, const Outline *outline, Tile *scratch);
 Verdict simd(settle_on_map)(const ShadowMap *map, const Outline *outline, Tile *scratch);
+
+/* For a map with a link. A question is wanted where `lookups` has a u; `places` has them all, and
+ * `w` their distances along a lamp's axis. */
+void simd(ask_shader)(const ShadowMap *map, const Receivers *receivers, const Lookups *lookups,
+                      const Lookups *places, const Floats *w);
+void simd(read_answers)(const ShaderLink *link, const Receivers *receivers, const Lookups *lookups,
+                        Visibility *visibility);

@@ -25,17 +25,15 @@ static Floats slope_bias(const ShadowMap *map, Vec3s position, Vec3s normal)
     return minimum(map->projection.slope_bias * tangent, splat(map->projection.most_slope_bias));
 }
 
-/* Fills the lookups from `count` vectors of receivers, and `w` with their distances along a lamp's
- * axis. Returns whether a wanted receiver lies outside the map, and so is lit. */
-INLINE bool project(const ShadowMap *map, const Receivers *receivers, int count, Lookups *lookups,
-                    Floats *w, Area *area)
+/* Fills u, v and ref from `count` vectors of receivers, and `w` with their distances along a lamp's
+ * axis. Returns the points after the normal offset, which may be in `moved`. */
+INLINE const Vec3s *place(const ShadowMap *map, const Receivers *receivers, int count,
+                          Lookups *lookups, Floats *w, Vec3s *moved)
 {
     const Projection projection = map->projection;
     const float(*m)[4] = projection.matrix.m;
     const Receivers in = *receivers;
-    Vec3s moved[BLOCK_VECTORS];
     const Vec3s *points = in.positions;
-    float away = away_sign(&map->texture);
     if (projection.normal_offset != 0 || in.lifts) {
         for (int n = 0; n < count; n++) {
             Floats texels = projection.perspective ? row_times_point(m[3], points[n]) : splat(1);
@@ -65,6 +63,19 @@ INLINE bool project(const ShadowMap *map, const Receivers *receivers, int count,
             lookups->ref[n] = lookups->ref[n] * shrink + projection.depth_offset;
         }
     }
+    return points;
+}
+
+/* Places and biases the lookups. Returns whether a wanted receiver lies outside the map, and so is
+ * lit. */
+INLINE bool project(const ShadowMap *map, const Receivers *receivers, int count, Lookups *lookups,
+                    Floats *w, Area *area)
+{
+    const Projection projection = map->projection;
+    const Receivers in = *receivers;
+    Vec3s moved[BLOCK_VECTORS];
+    const Vec3s *points = place(map, receivers, count, lookups, w, moved);
+    float away = away_sign(&map->texture);
     /* The normal offset can carry a lookup past the edge of a cube's face. */
     float edge = map->texture.faces ? 2 : 0.5f, far = map->view.farthest;
     /* A shader takes its taps outside the map too. */
@@ -135,7 +146,23 @@ static Verdict settle_within(const ShadowMap *map, const Slab *slab, Reach reach
 
 static bool can_settle(const FilterSetup *setup)
 {
-    return setup->shortcuts && !setup->probe && !setup->filter->prefilter && !setup->filter->trace;
+    return setup->shortcuts && !setup->probe && !setup->filter->prefilter && setup->filter->run;
+}
+
+static void receive_from_shader(const ShadowMap *map, const Receivers *receivers,
+                                const Lookups *lookups, Visibility *visibility)
+{
+    if (map->link->questions) {
+        Lookups places;
+        Floats w[BLOCK_VECTORS];
+        Vec3s moved[BLOCK_VECTORS];
+        place(map, receivers, BLOCK_VECTORS, &places, w, moved);
+        simd(ask_shader)(map, receivers, lookups, &places, w);
+    }
+    if (map->link->answers)
+        simd(read_answers)(map->link, receivers, lookups, visibility);
+    else
+        set_uniform(visibility, true);
 }
 
 void simd(receive_from_map)(const ShadowMap *map, const Receivers *receivers, Tile *scratch,
@@ -147,6 +174,10 @@ void simd(receive_from_map)(const ShadowMap *map, const Receivers *receivers, Ti
     Floats w[BLOCK_VECTORS];
     Area area;
     bool outside = project(map, receivers, BLOCK_VECTORS, &lookups, w, &area);
+    if (map->link) {
+        receive_from_shader(map, receivers, &lookups, visibility);
+        return;
+    }
     Verdict verdict = area.left > area.right ? ALL_LIT : UNSETTLED;
     if (verdict == UNSETTLED) {
         require_reach(map, &lookups, area, 0, scratch);

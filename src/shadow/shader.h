@@ -4,6 +4,8 @@
 #include "base/matrix.h"
 #include "shadow/filter.h"
 
+#include <stdatomic.h>
+
 /* One pixel of a frame, as one of a light's maps sees it. */
 typedef struct {
     float coord[4];  /* u, v, ref and 1, after bias; on a cube, the direction and ref */
@@ -21,3 +23,18 @@ typedef struct {
     double light[4];     /* a lamp's position and 1, or the unit vector toward a sun and 0 */
     Vec3 camera;
 } ShaderLight;
+
+/* In pixels. */
+typedef struct {
+    int x, y, width, height;
+} Rectangle;
+
+/* A map's way to the shader; a cube's faces share one. While there are `questions`, lookups are
+ * written there. While there are `answers`, they are read from there. Both lie in rows. */
+typedef struct {
+    Rectangle area;
+    ShaderPixel *questions;
+    atomic_bool asked;    /* some question wants an answer */
+    const float *answers; /* the whole area for each sample in turn */
+    float eye[3], camera_axis[3];
+} ShaderLink;

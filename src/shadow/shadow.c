@@ -119,9 +119,10 @@ static void aim_map(const Shadow *shadow, ShadowMap *map, Matrix to_clip, const 
     /* A captured map has whatever slope bias its engine gave it. */
     if (shadow->automatic_bias && settings->map)
         bias.normal = 1.5 * setup->reach + 0.5;
-    setup->tilt = bias.receiver_plane                                    ? TILT
-                  : shadow->automatic_bias && setup->filter->bound_reach ? TILT_TOWARD_LIGHT
-                                                                         : NO_TILT;
+    /* A shader is always given the slopes, and does with them what it will. */
+    setup->tilt = bias.receiver_plane || settings->filter == FILTER_shader ? TILT
+                  : shadow->automatic_bias && setup->filter->bound_reach   ? TILT_TOWARD_LIGHT
+                                                                           : NO_TILT;
     setup->depths = depth_model(&to_clip, shadow->emitter.size, width);
 
     /* The rasterizer's test is always `less`, so it draws a reversed depth negated. */

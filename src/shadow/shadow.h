@@ -2,9 +2,7 @@
 #pragma once
 
 #include "raster/pass.h"
-#include "shadow/filter.h"
-
-#include <stdatomic.h>
+#include "shadow/shader.h"
 
 /* From the stage to a lookup: u = x / w and v = y / w, but ref = depth_offset + z / w. A lamp's
  * depth is a constant less a term in 1 / w, and keeping them apart keeps the precision. */
@@ -28,7 +26,8 @@ typedef struct {
 typedef struct ShadowMap {
     ShadowSettings settings; /* the light's, with the kernel narrowed in a coarser cascade */
     FilterSetup filter;
-    Blend blend; /* into the next cascade */
+    ShaderLink *link; /* NULL unless a shader is the filter */
+    Blend blend;      /* into the next cascade */
     RasterView view;
     Projection projection;
     Texture texture;

@@ -1,0 +1,26 @@
+/* The threads that share a frame's tiles. */
+#pragma once
+
+#include "render/renderer.h"
+
+typedef struct {
+    Renderer *renderer;
+    Worker *workers;
+    struct Share *shares;
+    int threads;
+} Crew;
+
+static inline Rectangle whole_image(const gn_image *image)
+{
+    return (Rectangle){0, 0, image->width, image->height};
+}
+
+/* False if there is no memory. */
+bool crew_create(Crew *crew, Renderer *renderer, const Frame *frame);
+
+/* The area starts at a tile's corner. `watched` is NULL unless progress is reported. */
+void crew_render(const Crew *crew, const Frame *frame, Rectangle area,
+                 const gn_render_options *watched);
+
+bool uses_shaders(const Frame *frame);
+bool render_with_shaders(const Crew *crew, Frame *frame, gn_error *error);
