@@ -25,7 +25,7 @@ static bool can_draw(const Backend *backend, gn_error *error)
     for (const Light *light = lights; light < lights + count; light++) {
         int number = (int)(light - scene_light(backend->scene, 0));
         const ShadowSettings *shadow = &light->shadow;
-        if (shadow->shader.origin.file)
+        if (shadow->filter == FILTER_shader)
             return fail_at(error, shadow->shader.origin,
                            "lights[%d].shadow.shader: the gl back end runs gnomon's shaders only",
                            number);

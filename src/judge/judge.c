@@ -5,6 +5,9 @@
 static bool open_court(Court *court)
 {
     const ShadowSettings *settings = &court->settings;
+    if (settings->filter == FILTER_shader)
+        return fail_with(court->error, GN_BAD_INPUT,
+                         "a shader is held against one of gnomon's filters, not against `shader`");
     FilterSetup setup = {court->renderer->kernels->filter_for(settings), settings, .narrowing = 1};
     if (setup.filter->trace)
         return fail_with(court->error, GN_BAD_INPUT,
