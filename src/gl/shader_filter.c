@@ -11,7 +11,6 @@ enum { MAX_COMPILED = 32 };
 typedef struct Compiled {
     Arena memory;
     uint64_t identity;
-    bool cube;
     LookupShader *shader;
 } Compiled;
 
@@ -66,17 +65,15 @@ static Compiled take_out(ShaderFilters *filters, size_t index)
 }
 
 /* Puts the shader at the end of the list, and compiles it if it was not there. */
-static bool choose(ShaderFilters *filters, const ShaderSettings *settings, bool cube,
-                   gn_error *error)
+static bool choose(ShaderFilters *filters, const ShadowSettings *shadow, bool cube, gn_error *error)
 {
-    Compiled chosen = {.identity = shader_identity(settings), cube};
+    Compiled chosen = {.identity = shader_identity(shadow, cube)};
     for (size_t i = 0; !chosen.shader && i < filters->compiled.count; i++)
-        if (filters->compiled.items[i].identity == chosen.identity &&
-            filters->compiled.items[i].cube == cube)
+        if (filters->compiled.items[i].identity == chosen.identity)
             chosen = take_out(filters, i);
     if (!chosen.shader) {
-        ShaderRequest request = {copy_settings(&chosen.memory, settings, error), .cube = cube,
-                                 .modelled = true};
+        ShaderRequest request = {copy_settings(&chosen.memory, &shadow->shader, error),
+                                 .cube = cube, .modelled = true};
         chosen.shader = request.settings ? lookup_shader_open(filters->gl, &request, error) : NULL;
     }
     if (!chosen.shader || !(PUSH(filters->compiled, chosen) || fail_memory(error))) {
@@ -108,7 +105,7 @@ static bool begin(void *state, const ShaderLight *light, bool cube, gn_error *er
         filters->gl = gl_open(DRIVER_SOFTWARE, error);
     if (!filters->gl || !gl_enter(filters->gl, error))
         return false;
-    if (choose(filters, &light->settings->shader, cube, error) &&
+    if (choose(filters, light->settings, cube, error) &&
         lookup_shader_set_light(in_use(filters), light, error))
         return true;
     end(filters);

@@ -95,9 +95,14 @@ static void add_source(Hasher *hasher, const char *path)
     }
 }
 
-uint64_t shader_identity(const ShaderSettings *settings)
+uint64_t shader_identity(const ShadowSettings *shadow, bool cube)
 {
-    Hasher hasher = {settings, .hash = hashed(1, &settings->dialect, sizeof settings->dialect)};
+    const ShaderSettings *settings = &shadow->shader;
+    const int state[] = {settings->dialect,  cube,
+                         shadow->format,     shadow->sampler,
+                         shadow->wrap,       shadow->compare,
+                         shadow->reversed_z, shadow->depth_range};
+    Hasher hasher = {settings, .hash = hashed(1, state, sizeof state)};
     const Tree *trees[] = {&settings->uniforms, &settings->textures, &settings->defines,
                            &settings->include};
     add_text(&hasher, settings->file);
