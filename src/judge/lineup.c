@@ -158,16 +158,13 @@ static bool consider_slips(Lineup *lineup, const Profile *profile, int how_many)
     return true;
 }
 
-/* The standard first, then with its other noise or search, and then the rest of the table. */
+/* The standard first, then with its other noise, and then the rest of the table. */
 static bool consider_filters(Lineup *lineup, Coordinates coordinates)
 {
     const Suspect standard = {lineup->court->settings, coordinates};
-    Suspect other_noise = standard, other_search = standard;
+    Suspect other_noise = standard;
     other_noise.settings.noise = standard.settings.noise == NOISE_IGN ? NOISE_NONE : NOISE_IGN;
-    other_search.settings.search =
-        standard.settings.search == SEARCH_ROBUST ? SEARCH_CLASSIC : SEARCH_ROBUST;
-    if (!consider(lineup, standard) || !consider(lineup, other_noise) ||
-        !consider(lineup, other_search))
+    if (!consider(lineup, standard) || !consider(lineup, other_noise))
         return false;
     for (int id = 0; id < FILTER_COUNT; id++) {
         Suspect suspect = standard;

@@ -46,9 +46,6 @@ static void name_culprit(const Diagnosis *diagnosis, const Suspect *culprit)
         add_finding(diagnosis, "the pattern is %s for each pixel: this is shadow.noise=%s",
                     own->noise == NOISE_NONE ? "not turned" : "turned",
                     own->noise == NOISE_NONE ? "none" : "ign");
-    if (own->search != wanted->search)
-        add_finding(diagnosis, "the search for blockers is that of shadow.search=%s",
-                    own->search == SEARCH_CLASSIC ? "classic" : "robust");
     if (culprit->coordinates == AXES_SWAPPED)
         add_finding(diagnosis, "axes swapped: it reads the map at (v, u)");
     if (culprit->coordinates == V_FLIPPED)
@@ -117,7 +114,7 @@ static void name_reach(const Diagnosis *diagnosis, float own, float wanted)
     else if (is_disk || settings->filter == FILTER_pcss)
         add_finding(diagnosis,
                     "the taps are not %s's. State yours with --set: shadow.points, shadow.taps and "
-                    "shadow.noise",
+                    "shadow.noise. The noise `ign` is that of whole pixels: floor(gl_FragCoord.xy)",
                     name);
     else
         add_finding(diagnosis,

@@ -4,7 +4,7 @@
 
 _Static_assert((int)EXPERIMENT_WIDTH == (int)LIST_WIDTH, "a filter gets a shader's pixels");
 
-/* Penumbras and searches of up to ten texels. */
+/* Penumbras and searches of up to about nine texels. */
 static const DepthModel sun = {.spread = 12};
 
 bool trial_create(Court *court, Trial *trial, int width, int height, float depth, int count)

@@ -142,7 +142,7 @@ static void describe(const Trial *trial, size_t i, float expected, float answer,
     static const char *const faces[] = {"+X", "-X", "+Y", "-Y", "+Z", "-Z"};
     Spot at = trial->spots[i];
     snprintf(verdict->where, sizeof verdict->where,
-             "%s, %dx%d, %s%s at texel (%.3f, %.3f), reference %.6f: %.6f for %.6f", trial->name,
+             "%s, %dx%d, %s%s at texel (%.3f, %.3f), reference %.6f: %.6f, not %.6f", trial->name,
              trial->width, trial->height, trial->experiment.cube ? "face " : "lookup",
              trial->experiment.cube ? faces[at.face] : "", at.u * (float)trial->width,
              at.v * (float)trial->height, trial->lookups[i].ref, answer, expected);

@@ -61,7 +61,3 @@ const Filter *simd(filter_for)(const ShadowSettings *settings);
 /* May overwrite the lanes that need no lookup. */
 void simd(filter_lookups)(const FilterSetup *setup, const Texture *texture, Lookups *lookups,
                           Floats *results);
-
-/* The same for any number of plain lookups; on a cube, for those on the texture's own face. */
-void simd(filter_list)(const FilterSetup *setup, const Texture *texture, const gn_lookup *list,
-                       size_t count, float *results);
