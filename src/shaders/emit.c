@@ -162,6 +162,8 @@ const char *emit_call(Arena *arena, const char *shader, const char *function)
 {
     const char *opening = arena_print(arena, " %s(", function);
     const char *at = opening ? strstr(shader, opening) : NULL;
+    while (at && at[strlen(opening)] == ')') /* as comments name it */
+        at = strstr(at + 1, opening);
     if (!at)
         return NULL;
     Writer call = {arena};
