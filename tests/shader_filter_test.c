@@ -197,8 +197,10 @@ TEST(a_changed_constant_fails_the_suite_and_a_refactoring_passes)
 
 TEST(the_score_includes_the_shader_and_leaves_its_taps_open)
 {
+    scratch_file("own.glsl", BILINEAR);
     const char *command =
-        GNOMON "score " TEAM " --size 64x36 --set shadow.size=256 --json "
+        GNOMON "score " PERGOLA " --size 64x36 --set shadow.size=256 --json "
+               "--set shadow.shader.file=$T/own.glsl --set shadow.shader.reach=1 "
                "--set shadow.rays=16 --set shadow.field_size=8 --plot $T/plot.svg";
     if (run(GNOMON "render " TEAM " --size 2x2 --filter reference -o $T/r.png").status == 3)
         skip();
@@ -207,10 +209,14 @@ TEST(the_score_includes_the_shader_and_leaves_its_taps_open)
     assert_string_equal(text_in(row, "filter"), "shader");
     assert_true(json_is_null(json_object_get(row, "taps")));
     double rmse = json_number_value(json_object_get(row, "rmse"));
-    assert_that(rmse > 0.001 && rmse < 0.1, "the RMSE is %g", rmse);
+    const json_t *built_in = json_array_get(rows, 1);
+    assert_string_equal(text_in(built_in, "filter"), "bilinear");
+    assert_near(rmse, json_number_value(json_object_get(built_in, "rmse")), 1e-7);
+    assert_true(rmse > 0);
     json_decref(rows);
     assert_contains(read_text(scratch_path("plot.svg")), "shader (taps not known)");
-    expect_exit(0, text_of("%s --filter shader --max-error 0.1", command));
+    expect_exit(0, text_of("%s --filter shader --max-error %g", command, rmse * 1.01));
+    expect_exit(1, text_of("%s --filter shader --max-error %g", command, rmse * 0.99));
     expect_exit(0, GNOMON "sheet " TEAM " --size 64x36 --filter shader,hard -o $T/sheet.png");
 }
 
