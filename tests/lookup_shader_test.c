@@ -181,7 +181,7 @@ TEST(hlsl_keeps_its_matrices_and_initialisers)
         "cbuffer Frame : register(b0) { float4x4 gLight; row_major float4x4 gToTexture; float4 "
         "gUnread; }\n"
         "Texture2D<float> gMap : register(t3);\nSamplerComparisonState gCompare : register(s1);\n"
-        "float gStrength = 1.0;\nfloat gScale = 9.0;\n"
+        "uniform float gStrength = 1.0, gScale = 9.0;\n"
         "float Lit(Texture2D<float> t, float3 position) {\n"
         "  float4 p = mul(mul(gLight, float4(position, 1)), gToTexture);\n"
         "  return gScale * gStrength * t.SampleCmpLevelZero(gCompare, p.xy, p.z); }\n"
@@ -193,6 +193,28 @@ TEST(hlsl_keeps_its_matrices_and_initialisers)
     assert_loads_as(
         "hard", "lit.fx", text,
         text_of("call: 'Lit(gMap, world)', textures: {gCompare: nearest}, %s", uniforms));
+}
+
+TEST(effects_and_bindless_shaders_load)
+{
+    assert_loads_as(
+        "hard", "old.fx",
+        "texture Shadows;\nfloat bias <string UIName = \"Bias\";> = 0.0;\n"
+        "sampler2D Map = sampler_state { Texture = <Shadows>; MinFilter = Point; };\n"
+        "namespace lib { float one() { return 1; } }\n"
+        "float shadow(float4 p) { return lib::one() * (tex2Dproj(Map, p).r >= p.z - bias); }\n"
+        "technique T { pass P { PixelShader = compile ps_3_0 shadow(); } }",
+        "");
+    assert_loads_as(
+        "bilinear", "bindless.frag",
+        "#version 460\n#extension GL_EXT_nonuniform_qualifier : require\n"
+        "struct Light { mat4 matrix; vec4 unread; };\n"
+        "layout(std430, set = 0, binding = 1) readonly buffer Lights { Light lights[]; };\n"
+        "layout(set = 1, binding = 0) uniform sampler2DShadow maps[];\nlayout(location = 0) flat "
+        "in int which;\n"
+        "float shadow(vec4 world) { Light light = lights[which];\n"
+        "  return textureProj(maps[nonuniformEXT(which)], light.matrix * world); }",
+        "uniforms: {which: 1, lights: [{matrix: 0}, {matrix: light_matrix}]}");
 }
 
 TEST(gathers_fetches_and_offsets_read_the_right_texels)
@@ -268,6 +290,7 @@ TEST(faults_are_named)
     assert_refused("a.glsl", "float shadow(vec3 p, float bias) { return bias; }", "",
                    "`float bias`");
     assert_refused("a.glsl", "float shadow() { return 1;", "", "at its end");
+    assert_refused("a.glsl", "#if 1\n", "call: 1", "at its end: missing #endif");
     assert_refused("a.glsl", "float shadow(samplerCube m) { return texture(m, vec3(1)).r; }", "",
                    "not a cube");
     assert_refused("a.glsl",
@@ -408,13 +431,10 @@ TEST(modelled_cube_lookups_equal_the_samplers)
 
 TEST(a_program_gets_its_arguments_as_they_are_and_a_time_limit)
 {
+    const char *script = "cat; echo \"$0\" >" PRODUCT_PATH "; exit 7";
     ProcessResult result;
-    Process process = {(const char *const[]){"sh", "-c",
-                                             "cat; echo \"$0\" >" PRODUCT_PATH "; exit 7",
-                                             "$HOME; *", NULL},
-                       "dash",
-                       {"in", 2},
-                       60};
+    Process process = {
+        (const char *const[]){"sh", "-c", script, "$HOME; *", NULL}, "dash", {"in", 2}, 60};
     assert_ok(process_run(&test_memory, &process, &result, &error));
     assert_int_equal(result.status, 7);
     assert_string_equal(result.out.bytes, "in");
@@ -436,7 +456,7 @@ RUN_TESTS(CASE(a_tutorials_shader_loads_as_it_is), CASE(old_and_embedded_glsl_lo
           CASE(structs_arrays_and_blocks_are_bound_by_path),
           CASE(vulkan_glsl_is_found_from_the_file), CASE(hlsl_keeps_its_matrices_and_initialisers),
           CASE(gathers_fetches_and_offsets_read_the_right_texels),
-          CASE(unitys_macros_have_stand_ins),
+          CASE(effects_and_bindless_shaders_load), CASE(unitys_macros_have_stand_ins),
           CASE(includes_and_defines_work_and_errors_keep_their_lines), CASE(faults_are_named),
           CASE(noise_repeats_over_the_pixels_of_a_frame),
           CASE(wraps_comparisons_and_packing_follow_the_settings),

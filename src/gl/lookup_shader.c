@@ -27,6 +27,14 @@ static GLuint link_program(LookupShader *shader, const char *fragment, gn_error 
     return gl_program(shader->gl, vertex, fragment, error);
 }
 
+/* In a driver's log, whose line ends an error's message shows as "?". */
+static const char *first_error(Load *load, const gn_error *log)
+{
+    const char *start = strstr(log->message, "error");
+    start = start ? start : log->message;
+    return say(&load->scratch, "%.*s", (int)strcspn(start, "?"), start);
+}
+
 /* glslang has accepted the file, so the fault is most likely in a value that the user gave. */
 static bool explain_refusal(LookupShader *shader, gn_error *error)
 {
@@ -38,14 +46,12 @@ static bool explain_refusal(LookupShader *shader, gn_error *error)
         shader->gl->DeleteProgram(program);
         if (program)
             continue;
-        const char *what = strstr(log.message, "error");
-        what = what ? what : log.message;
-        return fail_in_file(
-            load, "shadow.shader.uniforms (--uniform): the value for `%s` is refused: %.*s",
-            load->trials.items[i + 1], (int)strcspn(what, "?"), what);
+
+        return fail_in_file(load,
+                            "shadow.shader.uniforms (--uniform): the value for `%s` is refused: %s",
+                            load->trials.items[i + 1], first_error(load, &log));
     }
-    prefix_error(error, (Origin){load->file, 0}, "the driver refuses it");
-    return false;
+    return fail_in_file(load, "the driver refuses it: %s", first_error(load, error));
 }
 
 static GLint location(const LookupShader *shader, const char *name)

@@ -61,7 +61,7 @@ static void note_declared(Load *load, const Statement *statement)
     for (Token *token = all.first; is_input && token < all.end; token++)
         if (is(token, "(") || is(token, "["))
             token = token->through;
-        else if (is_name(token->text) && listed(token[1].text, "; , [ = : {"))
+        else if (is_name(token->text) && (listed(token[1].text, "; , [ = : {") || !*token[1].text))
             words_add_once(&load->scratch, &load->declared, token->text);
 }
 
@@ -74,29 +74,60 @@ static bool is_bound(Load *load, const char *name)
     return false;
 }
 
-/* glslang drops the initialiser of a uniform in HLSL, so one that is not bound becomes static. */
+/* glslang drops the initialiser of a uniform in HLSL, so one that is not bound becomes static. Each
+ * name gets a declaration of its own. */
+static void keep_initialisers(Load *load, Span all)
+{
+    Token *name = span_find(all, "[ : = ,") - 1;
+    while (name > all.first && !*name->text)
+        name--;
+    if (name <= all.first)
+        return;
+    Words words = {0};
+    for (const Token *token = all.first; token < name; token++)
+        if (!listed(token->text, "uniform const extern"))
+            words_add(&load->scratch, &words, token->text);
+    const char *type = words_joined(&load->scratch, &words, " ");
+    const char *storage = span_find(all, "const") ? "static const" : "static";
+    span_replace((Span){all.first, name}, "");
+    for (Token *end = name; name < all.end; name = ++end) {
+        while (end < all.end && !listed(end->text, ", ;"))
+            end = end->through + 1;
+        Token *equals = span_find((Span){name, end}, "=");
+        bool keeps = equals && !is(equals + 1, "sampler_state") && !is_bound(load, name->text);
+        if (equals && !keeps)
+            span_replace((Span){equals, end}, "");
+        name->text = say(&load->scratch, "%s %s %s", keeps ? storage : "", type, name->text);
+        if (is(end, ","))
+            end->text = ";";
+    }
+}
+
 static void adapt_hlsl(Load *load, const Statement *statement)
 {
-    Span all = statement->all;
-    if (starts_with(all.first->text, "technique"))
-        span_replace(all, "");
-    if (!statement->equals || span_find(all, "static"))
-        return;
-    Token *state = statement->equals + 1, *name = span_find(all, "[ : =") - 1;
-    if (is(state, "sampler_state")) {
-        span_replace((Span){statement->equals, state[1].through + 1}, "");
-    } else if (!is_bound(load, name->text)) {
-        all.first->text =
-            say(&load->scratch, "static %s", is(all.first, "uniform") ? "" : all.first->text);
-    } else {
-        span_replace((Span){statement->equals, all.end - 1}, "");
-        if (is(all.first, "const"))
-            all.first->text = "";
+    if (listed(statement->all.first->text, "technique technique10 technique11 texture"))
+        span_replace(statement->all, "");
+    else if (statement->equals && !span_find(statement->all, "static"))
+        keep_initialisers(load, statement->all);
+}
+
+/* An effect's annotations, as in `float bias <string UIName = "Bias";> = 0;`. */
+static void erase_annotations(Span file)
+{
+    for (Token *token = file.first; token < file.end; token = token->through + 1) {
+        if (!is(token, "<") || !is_name(token[1].text) || !is_name(token[2].text) ||
+            !is(token + 3, "="))
+            continue;
+        Token *close = span_find((Span){token, file.end}, ">");
+        if (close)
+            span_replace((Span){token, close + 1}, "");
     }
 }
 
 const char *adapt_source(Load *load, Span file, Span all)
 {
+    if (is_hlsl(load))
+        erase_annotations(file);
     for (Statement statement = {0}; next_statement(file, &statement);) {
         if (statement.function)
             continue;

@@ -42,7 +42,7 @@ static bool report(Load *load, const ProcessResult *result)
     const char *what = first_line(load, at + 2);
     what += starts_with(what, "'#error' : ") ? strlen("'#error' : ") : 0;
     what += starts_with(what, "'' : ") ? strspn(what, "': ") : 0;
-    if (source == SOURCE_CALL)
+    if (source == SOURCE_CALL && load->call && !strstr(what, "#endif"))
         return fail_in_file(load, "in the call `%s` (shadow.shader.call, --call): %s", load->call,
                             what);
     if (source == SOURCE_PRELUDE)

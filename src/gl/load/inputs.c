@@ -3,6 +3,9 @@
 
 enum { MAX_ASSIGNMENTS = 8192 };
 
+/* Of an array that is declared without one. */
+#define OPEN_ARRAY_SIZE "16"
+
 #define QUALIFIERS \
     "uniform in out buffer flat smooth noperspective centroid sample invariant " \
     "readonly writeonly restrict coherent volatile lowp mediump highp"
@@ -60,6 +63,8 @@ static Token *erase_qualifiers(Token *token)
 
 static Variable declared_at(Inputs *inputs, Token *type)
 {
+    if (is(type + 2, "[") && is(type + 3, "]"))
+        type[3].text = OPEN_ARRAY_SIZE "]";
     Variable *definition = find(inputs->structs, type->text);
     return (Variable){type[1].text, type->text, type + 2, definition ? definition->members : NULL};
 }
@@ -113,11 +118,13 @@ static void declare(Inputs *inputs, const Statement *statement)
     if (brace) {
         variable = (Variable){brace->through[1].text, "", brace->through + 2,
                               members_in(inputs, brace), .block = type->text};
-        type->text = say(scratch, "struct gn_block_%s", variable.name);
+        type->text = say(scratch, "struct gn_block%s", variable.name);
     }
     bool is_built_in = is(type, ";") || starts_with(variable.name, "gl_");
-    if (is_built_in || is_opaque(variable.type))
+    if (is_built_in)
         span_replace(statement->all, "");
+    else if (is_opaque(variable.type))
+        type->text = "int";
     if (is_input && !is_built_in)
         add(inputs, &inputs->inputs, variable);
 }
@@ -240,6 +247,8 @@ static bool bind_reads(Inputs *inputs, Span body)
     for (Token *token = body.first; token < body.end; token++) {
         if (is(token, "gl_FragCoord"))
             token->text = "gn_frag_coord";
+        if (is(token, "nonuniformEXT"))
+            token->text = "";
         const Variable *input = is(token - 1, ".") ? NULL : find(inputs->inputs, token->text);
         if (!input)
             continue;

@@ -93,7 +93,7 @@ static const char *take_directives(Load *load, const char **text)
     for (size_t length; **text == '#'; *text += length) {
         length = strcspn(*text, "\n") + 1;
         const char *line = say(&load->scratch, "%.*s", (int)length, *text);
-        if (!strstr(line, "samplerless"))
+        if (!strstr(line, "samplerless") && !strstr(line, "nonuniform"))
             words_add(&load->scratch, &kept, line);
     }
     return words_joined(&load->scratch, &kept, "");
@@ -119,7 +119,8 @@ bool load_shader(Load *load, Fragment *fragment)
 {
     ShaderRequest *request = &load->request;
     const char *call = request->settings->call;
-    load->file = request->settings->file ? request->settings->file : "shader";
+    load->file =
+        say(&load->scratch, "%s", request->settings->file ? request->settings->file : "shader");
     load->call = call && *call ? call : NULL;
     request->as_it_is &= request->text && !request->modelled;
     bool ok = request->as_it_is ? take_as_it_is(load, fragment) : take_translated(load, fragment);

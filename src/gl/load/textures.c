@@ -18,18 +18,22 @@ static const char *take_sampling(Load *load, const char *text, Slot *slot)
     }
 }
 
+static bool mentions(const char *name, const char *word)
+{
+    while (*name && strncasecmp(name, word, strlen(word)) != 0)
+        name++;
+    return *name;
+}
+
 /* Ours are known by their names, and so are Unity's, as in sampler_linear_clamp. */
 static void sample_by_name(const char *name, Slot *slot)
 {
     if (starts_with(name, "gn_"))
         slot->linear = !starts_with(name, "gn_depths");
-    for (const char *at = name; *at; at++)
-        if (strncasecmp(at, "linear", strlen("linear")) == 0)
-            slot->linear = true;
-        else if (strncasecmp(at, "point", strlen("point")) == 0 &&
-                 strncasecmp(at + strlen("point"), "light", 5) != 0 &&
-                 strncasecmp(at + strlen("point"), "shadow", 6) != 0)
-            slot->linear = false;
+    if (mentions(name, "linear"))
+        slot->linear = true;
+    if (mentions(name, "point_clamp") || mentions(name, "pointclamp"))
+        slot->linear = false;
 }
 
 static bool refuse(Load *load, const Node *entry, const char *expected)

@@ -211,11 +211,11 @@ bool next_statement(Span text, Statement *statement)
             statement->equals = token;
         else if (is(token, "{") && !statement->equals)
             statement->body = token;
-        ended =
-            is(token, ";") || (token == statement->body &&
-                               (statement->function ||
-                                span_find((Span){first, token},
-                                          "cbuffer tbuffer technique technique10 technique11")));
+        ended = is(token, ";") ||
+                (token == statement->body &&
+                 (statement->function ||
+                  span_find((Span){first, token},
+                            "cbuffer tbuffer namespace technique technique10 technique11")));
     }
     statement->all = (Span){first, token < text.end ? token : text.end};
     return first < text.end;
