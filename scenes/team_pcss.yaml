@@ -10,7 +10,7 @@ lights:
       shader:
         file: team_pcss.glsl
         call: softShadow(coord, slope)
-        uniforms: {softness: 22.3, radiusRange: [0.75, 5]}
+        uniforms: {softness: spread, radiusRange: [0.75, 5]}
         textures: {shadowMap: map, shadowDepths: map}
         reach: 1
 objects:

@@ -129,6 +129,16 @@ TEST(the_world_and_the_lights_matrix_lead_to_the_lookup)
     }
 }
 
+TEST(each_pixel_knows_its_place_and_its_neighbours)
+{
+    const char *call = "call: '(floor(pixel.x) + 256.0 * floor(pixel.y)) / 65536.0'";
+    gn_image places = draw(TEAM, with_shader("", BILINEAR, call), GN_VIEW_VISIBILITY);
+    assert_near(float_at(&places, 131, 148), (131 + 256 * 148) / 65536.0, 0);
+    call = "call: 'dot(normal, normalize(cross(dFdy(world), dFdx(world))))'";
+    gn_image flat = draw(TEAM, with_shader("", BILINEAR, call), GN_VIEW_VISIBILITY);
+    assert_near(float_at(&flat, 131, 148), 1, 1e-4);
+}
+
 TEST(threads_and_instruction_sets_change_no_pixel)
 {
     const char *settings = SMALL "shadow.frustum=auto; shadow.cascades=2";
@@ -261,6 +271,7 @@ RUN_TESTS(IN_CONTEXT(a_bilinear_shader_gives_the_filters_pixels),
           IN_CONTEXT(offset_taps_and_cubes_match_to_the_weights_precision),
           IN_CONTEXT(a_captured_map_is_filtered_too), IN_CONTEXT(bands_join_without_a_seam),
           IN_CONTEXT(the_world_and_the_lights_matrix_lead_to_the_lookup),
+          IN_CONTEXT(each_pixel_knows_its_place_and_its_neighbours),
           IN_CONTEXT(threads_and_instruction_sets_change_no_pixel),
           IN_CONTEXT(a_context_notices_each_change),
           IN_CONTEXT(the_later_of_filter_and_file_decides),
