@@ -50,8 +50,6 @@ in vec3 position, smooth_normal;
 flat in vec3 outer_face;
 flat in vec2 bulges;
 #endif
-uniform vec3 albedo;
-uniform bool receives;
 
 // The falloff with distance, and toward the rim of a spot's cone.
 float attenuation(float axial)
@@ -75,7 +73,7 @@ void main()
     float cosine = dot(shows_color ? normal : receiver.face, receiver.to_light);
     float axial = dot(receiver.to_light, backward);
     bool reached = cosine > 0.0 && (is_sun || is_cube || axial >= cone.x);
-    bool shadowed = reached && (all_receive || receives);
+    bool shadowed = reached && receives;
 #if STORE_RECEIVERS
     result = vec4(0.5 * receiver.face + 0.5, shadowed ? 0.5 : float(reached));
 #else

@@ -166,15 +166,28 @@ GLuint image_program(Backend *backend, const ShadowMap *map, ImageStep step, gn_
     return make_program(backend, covering_vertex, writer_text(&source), error);
 }
 
+/* What all instances share is a constant, and the rest a uniform. */
+static void add_material(Writer *source, const Stage *stage)
+{
+    Vec3 color = stage->instances->color;
+    bool all_receive = true, one_color = true;
+    for (int i = 0; i < stage->instance_count; i++) {
+        all_receive &= stage->instances[i].receive;
+        one_color &= vec_largest(vec_sub(stage->instances[i].color, color)) == 0;
+    }
+    write_text(source, all_receive ? "const bool receives = true;\n" : "uniform bool receives;\n");
+    if (one_color)
+        add_floats(source, "albedo", FLOATS((float)color.x, (float)color.y, (float)color.z));
+    else
+        write_text(source, "uniform vec3 albedo;\n");
+}
+
 static void add_light_constants(Writer *source, const Backend *backend, int index)
 {
     const Frame *frame = &backend->frame;
     const StageLight *light = &frame->lights[index];
     const Shadow *shadow = &light->shadow;
-    bool all_receive = true;
-    for (int i = 0; i < frame->stage.instance_count; i++)
-        all_receive &= frame->stage.instances[i].receive;
-    add_switch(source, "all_receive", all_receive);
+    
     add_switch(source, "shows_color", frame->view == GN_VIEW_COLOR);
     add_switch(source, "encodes", encodes_color(frame) && !backend->sums.texture);
     add_switch(source, "is_sun", light->type == LIGHT_DIRECTIONAL);
@@ -318,7 +331,8 @@ GLuint light_program(Backend *backend, int index, LightStep step, gn_error *erro
     write_format(&source,
                  "#define FACES %d\n#define STORE_RECEIVERS %d\n#define FILTER_RECEIVERS %d\n",
                  backend->needs_faces, step == STORE_RECEIVERS, step == FILTER_RECEIVERS);
-    add_light_constants(&source, backend, index);
+    add_material(&source, &backend->frame.stage);
+ add_light_constants(&source, backend, index);
     add_camera_constants(&source, &backend->frame);
     write_text(&source, lookup_glsl);
     add_maps(&source, backend, shadow);
