@@ -34,7 +34,7 @@ static const Setting yard[] = {
     }
 #define POINT \
     { \
-        "lights.0", "{type: point, position: [-0.4, 1.6, 1.1]}" \
+        "lights.0", "{type: point, position: [-0.4, 1.9, 1.1]}" \
     }
 
 /* Each bias is too small or too large, so that the picture shows any change in it. */
@@ -45,7 +45,9 @@ static const struct {
 } frames[] = {
     {"constant and slope bias",
      GN_VIEW_VISIBILITY,
-     {{"shadow.bias", "{constant: 0.03, slope: 0.03, max: 0.05}"}}},
+     {SPOT,
+      {"shadow",
+       "{filter: bilinear, size: 48, bias: {constant: 0.003, slope: 0.003, max: 0.004}}"}}},
     {"normal offset",
      GN_VIEW_VISIBILITY,
      {SPOT, {"shadow", "{filter: bilinear, size: 64, bias: {normal: 2}}"}}},
@@ -56,13 +58,20 @@ static const struct {
        "{filter: box3, spacing: 3, size: 128, bias: {receiver_plane: true, normal: 0.7}}"}}},
     {"caster offsets",
      GN_VIEW_VISIBILITY,
-     {{"shadow.bias", "{caster_depth: 4, caster_normal: 2}"}}},
+     {{"shadow.bias", "{caster_depth: 0.5, caster_normal: 0.8}"}}},
     {"raster bias, back faces",
      GN_VIEW_VISIBILITY,
      {{"shadow.format", "d16"},
       {"shadow.faces", "back"},
       {"shadow.bias", "{raster_slope: 2, raster_constant: 500}"}}},
-    {"automatic bias", GN_VIEW_COLOR, {{"shadow.filter", "tent3"}, {"lights.0.intensity", "3"}}},
+    {"automatic bias",
+     GN_VIEW_VISIBILITY,
+     {{"shadow.filter", "tent3"}, {"lights.0.direction", "[1, -0.3, 0.35]"}}},
+    {"terminator",
+     GN_VIEW_COLOR,
+     {{"shadow.size", "1024"},
+      {"camera", "{position: [1.2, 2, 3.4], target: [0.9, 0.8, 1.2]}"},
+      {"lights.0.intensity", "2"}}},
     {"cascades",
      GN_VIEW_VISIBILITY,
      {{"shadow", "{filter: tent3, size: 64, splits: [5.5, 8], cascade_blend: 0.25, distance: 9}"}}},
@@ -73,7 +82,7 @@ static const struct {
       {"shadow.contact", "{length: 1.5, thickness: 0.5, steps: 6}"}}},
     {"rgba8",
      GN_VIEW_VISIBILITY,
-     {{"shadow.format", "rgba8"}, {"shadow.bias", "{raster_slope: 1, constant: 0.0003}"}}},
+     {{"shadow.format", "rgba8"}, {"shadow.bias", "{raster_slope: 1, constant: -0.002}"}}},
     {"moments", GN_VIEW_VISIBILITY, {SPOT, {"shadow", "{filter: evsm, size: 96}"}}},
     {"reversed Z",
      GN_VIEW_VISIBILITY,

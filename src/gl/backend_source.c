@@ -104,7 +104,7 @@ const char *shader_fault(const Light *light)
     const ShadowSettings *settings = &light->shadow;
     bool cube = light->type == LIGHT_POINT;
     if (cube && settings->format == FORMAT_RGBA8)
-        return "a cube has no form for the format rgba8";
+        return "it has no cube in the format rgba8";
     return variant_fault(&(Variant){.settings = settings, .form = form_for(cube, false)});
 }
 
@@ -187,7 +187,7 @@ static void add_light_constants(Writer *source, const Backend *backend, int inde
     const Frame *frame = &backend->frame;
     const StageLight *light = &frame->lights[index];
     const Shadow *shadow = &light->shadow;
-    
+
     add_switch(source, "shows_color", frame->view == GN_VIEW_COLOR);
     add_switch(source, "encodes", encodes_color(frame) && !backend->sums.texture);
     add_switch(source, "is_sun", light->type == LIGHT_DIRECTIONAL);
@@ -332,7 +332,7 @@ GLuint light_program(Backend *backend, int index, LightStep step, gn_error *erro
                  "#define FACES %d\n#define STORE_RECEIVERS %d\n#define FILTER_RECEIVERS %d\n",
                  backend->needs_faces, step == STORE_RECEIVERS, step == FILTER_RECEIVERS);
     add_material(&source, &backend->frame.stage);
- add_light_constants(&source, backend, index);
+    add_light_constants(&source, backend, index);
     add_camera_constants(&source, &backend->frame);
     write_text(&source, lookup_glsl);
     add_maps(&source, backend, shadow);
