@@ -70,7 +70,7 @@ void main()
         receiver.lift = shadow_terminator_lift(receiver.face, receiver.to_light,
                                                gl_FrontFacing ? bulges.x : bulges.y);
 #endif
-    float cosine = dot(shows_color ? normal : receiver.face, receiver.to_light);
+    float cosine = dot(shows_color && STORE_RECEIVERS == 0 ? normal : receiver.face, receiver.to_light);
     float axial = dot(receiver.to_light, backward);
     bool reached = cosine > 0.0 && (is_sun || is_cube || axial >= cone.x);
     bool shadowed = reached && receives;
