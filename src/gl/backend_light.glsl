@@ -38,9 +38,8 @@ void main()
     vec4 stored = texelFetch(receivers, pixel, 0);
     vec4 point = from_pixel * vec4(gl_FragCoord.xy, texelFetch(camera_depths, pixel, 0).r, 1.0);
     vec3 position = point.xyz / point.w;
-    result = stored.aaaa;
-    if (abs(stored.a - 0.5) < 0.25)
-        result = vec4(visibility(Receiver(position, 2.0 * stored.xyz - 1.0, toward_light(position), 0.0)));
+    Receiver receiver = Receiver(position, 2.0 * stored.xyz - 1.0, toward_light(position), 0.0);
+    result = vec4(abs(stored.a - 0.5) < 0.25 ? visibility(receiver) : stored.a);
 }
 
 #else
@@ -56,7 +55,8 @@ float attenuation(float axial)
 {
     vec3 to_lamp = lamp - position;
     float fade = clamp((axial - cone.x) / max(cone.y - cone.x, 1e-7), 0.0, 1.0);
-    return (is_cube ? 1.0 : fade * fade * (3.0 - 2.0 * fade)) / (1.0 + falloff * dot(to_lamp, to_lamp));
+    fade = is_cube ? 1.0 : fade * fade * (3.0 - 2.0 * fade);
+    return fade / (1.0 + falloff * dot(to_lamp, to_lamp));
 }
 
 void main()

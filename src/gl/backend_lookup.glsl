@@ -33,8 +33,9 @@ Lookup look_up(Map map, mat4 to_map, Receiver receiver)
     at.inside = projected.w > 0.0 && (reversed ? at.coord.z >= 0.0 : at.coord.z <= 1.0) &&
                 (is_cube || max(abs(at.coord.x - 0.5), abs(at.coord.y - 0.5)) <= 0.5);
     vec3 terms = map.depth_bias;
-    float bias = terms.y == 0.0 ? terms.x
-                                : shadow_depth_bias(face, receiver.to_light, terms.x, terms.y, terms.z);
+    float bias = terms.x;
+    if (terms.y != 0.0)
+        bias = shadow_depth_bias(face, receiver.to_light, terms.x, terms.y, terms.z);
     at.coord.z += reversed ? bias : -bias;
     at.slope = shadow_receiver_slope(to_map, at.moved, face, map.size);
     return at;

@@ -61,19 +61,21 @@ static bool add_cluster(const Mesh *mesh, const Cluster *cluster, bool faces,
                         SurfaceVertices *vertices, GLuint *indices)
 {
     ptrdiff_t latest[CLUSTER_VERTICES];
+    PackedNormal normals[CLUSTER_VERTICES] = {0};
     memset(latest, NO_VERTEX, sizeof latest);
     for (int t = 0; t < cluster->triangle_count; t++) {
         SurfaceVertex corners[3];
         triangle_vertices(mesh, cluster, t, corners);
         for (int c = 0, triangle = cluster->first_triangle + t; c < 3; c++) {
-            ptrdiff_t *shared = &latest[mesh->corners[c][triangle]];
-            if (*shared == NO_VERTEX || (faces && c == 0) ||
-                vertices->items[*shared].normal != corners[c].normal) {
-                *shared = (ptrdiff_t)vertices->count;
+            int place = mesh->corners[c][triangle];
+            if (latest[place] == NO_VERTEX || (faces && c == 0) ||
+                normals[place] != corners[c].normal) {
+                latest[place] = (ptrdiff_t)vertices->count;
+                normals[place] = corners[c].normal;
                 if (!PUSH(*vertices, corners[c]))
                     return false;
             }
-            indices[index_of(triangle, c)] = (GLuint)*shared;
+            indices[index_of(triangle, c)] = (GLuint)latest[place];
         }
     }
     return true;

@@ -100,12 +100,12 @@ void begin_depths(const Gl *gl, const RasterView *view);
 void draw_pass(Backend *backend, const RasterPass *pass, Matrix to_clip, GLuint program,
                Drawing drawing);
 
-/* ---- backend_maps.c. Lights are counted as the frame's. ---- */
+/* ---- backend_maps.c. `index` is that of one of the frame's lights. ---- */
 
-bool make_maps(Backend *backend, int light, gn_error *error);
-void draw_maps(Backend *backend, int light);
-void prepare_maps(const Backend *backend, int light);
-void bind_maps(const Backend *backend, int light);
+bool make_maps(Backend *backend, int index, gn_error *error);
+void draw_maps(Backend *backend, int index);
+void prepare_maps(const Backend *backend, int index);
+void bind_maps(const Backend *backend, int index);
 
 /* ---- backend_source.c. Each gives 0 on failure. ---- */
 
@@ -116,6 +116,6 @@ typedef enum { COPY_INPUT, ENCODE_COLOR, PACK_DEPTHS, MAKE_MOMENTS, BLUR_MOMENTS
 const char *shader_fault(const Light *light);
 /* `map` is NULL for the camera. */
 GLuint depth_program(Backend *backend, const ShadowMap *map, gn_error *error);
-GLuint light_program(Backend *backend, int light, LightStep step, gn_error *error);
+GLuint index_program(Backend *backend, int index, LightStep step, gn_error *error);
 /* `map` is NULL for the first two steps. */
 GLuint image_program(Backend *backend, const ShadowMap *map, ImageStep step, gn_error *error);

@@ -246,7 +246,7 @@ static void add_map_constants(Writer *source, const Shadow *shadow, const Shadow
     double texel = texel_size(&map->view.to_clip, map->view.width);
     write_format(source, "    Map terms = Map(vec2(%d, %d), %.8e, %.8e, %.8e, %s, ",
                  map->view.width, map->view.height, projection->depth_offset, texel,
-                 sqrt(1 - projection->squash), literal(projection->across, 3).text);
+                 sqrtf(1 - projection->squash), literal(projection->across, 3).text);
     if (shadow->automatic_bias && !map->settings.map)
         write_format(source, "shadow_automatic_offset(%.8e, is_cube), ", map->filter.reach);
     else

@@ -30,7 +30,7 @@ void main()
 #endif
 #if FACES
     outer_face = normalize(mat3(normals) * vertex_face);
-    // `normals` is the inverse transpose of `to_stage` times a factor, which this dot product gives.
+    // `normals` is the inverse transpose of `to_stage` times a factor, given by this product.
     bulges = vertex_bulges * dot(to_stage[0].xyz, normals[0].xyz) / length(normal);
 #endif
 }
