@@ -30,6 +30,13 @@ static bool flat_map(Court *court, Trial *trial)
     if (!begin(court, trial, "a flat map", SQUARE, BLOCKER, 64))
         return false;
     trial->flat = true;
+    /* A border is another depth, so the taps keep away from it. */
+    float room = 1 - 2 * (court->reach + 1) / (float)trial->width;
+    for (int i = 0; court->settings.wrap == WRAP_BORDER && !court->exam->cube && i < 64; i++) {
+        trial->flat = room > 0;
+        trial->spots[i].u = 0.5f + (trial->spots[i].u - 0.5f) * room;
+        trial->spots[i].v = 0.5f + (trial->spots[i].v - 0.5f) * room;
+    }
     for (int i = 0; i < 64; i++) {
         float gap = fmaxf(ldexpf(i % 4 < 2 ? 0.1875f : 0.125f, -(i / 4)), 3 * depth_step(court));
         trial->spots[i].ref = BLOCKER + (i % 2 ? gap : -gap);

@@ -32,7 +32,7 @@ typedef struct {
 
 static bool same(Span a, Span b)
 {
-    return a.length == b.length && memcmp(a.at, b.at, a.length) == 0;
+    return a.at && b.at && a.length == b.length && memcmp(a.at, b.at, a.length) == 0;
 }
 
 static Span whole(const char *text)
