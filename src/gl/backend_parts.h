@@ -116,6 +116,6 @@ typedef enum { COPY_INPUT, ENCODE_COLOR, PACK_DEPTHS, MAKE_MOMENTS, BLUR_MOMENTS
 const char *shader_fault(const Light *light);
 /* `map` is NULL for the camera. */
 GLuint depth_program(Backend *backend, const ShadowMap *map, gn_error *error);
-GLuint index_program(Backend *backend, int index, LightStep step, gn_error *error);
+GLuint light_program(Backend *backend, int index, LightStep step, gn_error *error);
 /* `map` is NULL for the first two steps. */
 GLuint image_program(Backend *backend, const ShadowMap *map, ImageStep step, gn_error *error);
