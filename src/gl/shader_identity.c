@@ -102,7 +102,9 @@ uint64_t shader_identity(const ShadowSettings *shadow, bool cube)
                          shadow->format,     shadow->sampler,
                          shadow->wrap,       shadow->compare,
                          shadow->reversed_z, shadow->depth_range};
-    Hasher hasher = {settings, .hash = hashed(1, state, sizeof state)};
+    Hasher hasher = {settings, .hash = 1};
+    for (size_t i = 0; i < sizeof state / sizeof state[0]; i++)
+        hasher.hash = hashed(hasher.hash, &(uint8_t){(uint8_t)state[i]}, 1);
     const Tree *trees[] = {&settings->uniforms, &settings->textures, &settings->defines,
                            &settings->include};
     add_text(&hasher, settings->file);
