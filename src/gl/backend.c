@@ -183,8 +183,12 @@ static void draw_layer(Backend *backend, int light, int sample, bool prepass)
     gl->ClearNamedFramebufferfv(backend->layer.framebuffer, GL_COLOR, 0, background);
     begin_depths(gl, view);
     if (prepass) {
+        /* It only saves work, so it may leave out back faces, which are seldom in front. */
         gl->ColorMask(false, false, false, false);
+        gl->CullFace(GL_BACK);
+        gl->Enable(GL_CULL_FACE);
         draw_pass(backend, &frame->camera, to_clip, backend->depth_program, DRAW_OCCLUDERS);
+        gl->Disable(GL_CULL_FACE);
         gl->ColorMask(true, true, true, true);
         gl->DepthFunc(GL_GEQUAL);
     }
