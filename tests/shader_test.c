@@ -40,6 +40,14 @@ TEST(a_variant_that_does_not_exist_is_refused_with_the_reason)
     assert_contains(expect_exit(2, "$GNOMON shader").err, "shader emit");
 }
 
+TEST(filters_and_parts_can_be_pasted_together)
+{
+    expect_exit(0, "for name in pcss bias cascades contact packing 'tent3 --suffix _far'; do "
+                   "$GNOMON shader emit $name; done > $T/all.glsl && "
+                   "$GNOMON shader check $T/all.glsl --against tent3 --call 'shadow_far(map, "
+                   "coord)' --driver software");
+}
+
 TEST(the_list_shows_which_forms_exist)
 {
     const char *list = expect_exit(0, "$GNOMON shader list --json").out;
@@ -91,7 +99,7 @@ TEST(the_probe_tells_llvmpipe_from_a_gpu)
 RUN_TESTS(CASE(a_fixed_kernel_has_the_contracts_entry_and_nothing_to_bind),
           CASE(settings_become_constants),
           CASE(a_variant_that_does_not_exist_is_refused_with_the_reason),
-          CASE(the_list_shows_which_forms_exist),
+          CASE(filters_and_parts_can_be_pasted_together), CASE(the_list_shows_which_forms_exist),
           CASE(linking_keeps_what_is_named_and_the_first_of_two),
           CASE(a_filters_variants_pass_in_every_dialect),
           CASE(a_variant_that_cannot_be_run_never_passes),

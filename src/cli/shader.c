@@ -4,6 +4,7 @@
 #include "cli/setup.h"
 #include "cli/shader_tree.h"
 #include "shaders/emit.h"
+#include "shaders/link.h"
 
 #include <jansson.h>
 #include <stdio.h>
@@ -11,6 +12,9 @@
 
 static const Flag form_flag = {"--form", "NAME",
                                "sampler (default), manual, gather, rgba8 or cube.", 0};
+
+static const Flag suffix_flag = {
+    "--suffix", "TEXT", "Added to each global name, so that two filters fit in one shader.", 0};
 
 static const char *name_of(const Variant *variant)
 {
@@ -79,6 +83,10 @@ static bool choose_variant(const Arguments *arguments, gn_scene *scene, Variant 
     *variant =
         (Variant){(Part)MAX(found + 1 - FILTER_COUNT, 0), settings, (Form)form, (Dialect)dialect,
                   settings->bias.receiver_plane ? SLOPE_BOTH_WAYS : SLOPE_NONE};
+    variant->suffix = flag_value(arguments, &suffix_flag);
+    for (const char *c = variant->suffix; c && *c; c++)
+        if (!is_word_letter(*c))
+            return fail_with(error, GN_BAD_INPUT, "--suffix: expected letters, digits and _");
     return shadow_validate(settings, error);
 }
 
@@ -113,7 +121,7 @@ const Command shader_emit_command = {
     "Prints a shader's functions, to paste into an engine.",
     1,
     1,
-    FLAGS(&dialect_flag, &form_flag, &set_flag),
+    FLAGS(&dialect_flag, &form_flag, &suffix_flag, &set_flag),
     "  gnomon shader emit tent5 --dialect hlsl\n"
     "  gnomon shader emit gauss5 --set 'shadow.weights=[1, 4, 6, 4, 1]' --form gather\n"
     "  gnomon shader emit pcss --set shadow.taps=32 --set shadow.reversed_z=true\n",

@@ -155,6 +155,10 @@ static const char *link_variant(Arena *arena, const Variant *variant)
                                             variant->appendix ? variant->appendix : ""};
     const char *part = list_sources(variant, sources + 2);
     Linkage linkage = {sources, switches, part ? appended : entries, part, variant->suffix};
+    /* A part is pasted beside a filter and other parts, which may need the same helpers. */
+    char helper_suffix[32];
+    snprintf(helper_suffix, sizeof helper_suffix, "_for_%s", part_names[variant->part]);
+    linkage.helper_suffix = part && !variant->appendix && !variant->suffix ? helper_suffix : NULL;
     return sources[0] ? link_shader(arena, &linkage) : NULL;
 }
 

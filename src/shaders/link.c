@@ -177,6 +177,7 @@ static void want(Linker *linker, Piece *piece)
 /* Macros can make a line of code long. It is broken after a comma. */
 static void write_piece(Linker *linker, const Piece *piece)
 {
+    const Linkage *linkage = linker->linkage;
     Writer *out = &linker->out;
     write_text(out, "\n");
     size_t line_start = out->length;
@@ -186,8 +187,11 @@ static void write_piece(Linker *linker, const Piece *piece)
         token = token_at(at, true);
         indent = out->length == line_start ? (int)strspn(at, " ") : indent;
         write_bytes(out, at, token.length);
-        if (linker->linkage->suffix && find_piece(linker, token))
-            write_text(out, linker->linkage->suffix);
+        const Piece *named = find_piece(linker, token);
+        if (named && linkage->helper_suffix && named->source != linkage->root_source)
+            write_text(out, linkage->helper_suffix);
+        if (named && linkage->suffix)
+            write_text(out, linkage->suffix);
         if (*at == '\n') {
             line_start = out->length;
         } else if (*at == ',' && at[1] == ' ' &&

@@ -21,7 +21,8 @@ typedef struct {
     const Switch *switches;     /* ends with a NULL name */
     /* The pieces with these names are wanted, and all of this source. Either may be NULL. */
     const char *const *roots, *root_source;
-    const char *suffix; /* added to each piece's name */
+    const char *suffix;        /* added to each piece's name */
+    const char *helper_suffix; /* and before that, to those that are not from the root source */
 } Linkage;
 
 /* The constants and then the functions, each after those that it names. NULL if there is no memory.
