@@ -13,7 +13,9 @@ vec2 shadow_area_before(vec2 t)
 // A texel's weight is the triangle's area above it.
 vec2 shadow_weight(int k, vec2 phase)
 {
-    float start = float(k - SHADOW_TEXELS / 2);
-    return shadow_area_before((start + 1.0 - phase) / SHADOW_RADIUS) -
-           shadow_area_before((start - phase) / SHADOW_RADIUS);
+    float start = float(k - SHADOW_TEXELS / 2), scale = 1.0 / SHADOW_RADIUS;
+    vec2 before = k == 0 ? vec2(0.0, 0.0) : shadow_area_before((start - phase) * scale);
+    vec2 through = k == SHADOW_TEXELS - 1 ? vec2(1.0, 1.0)
+                                          : shadow_area_before((start + 1.0 - phase) * scale);
+    return through - before;
 }
