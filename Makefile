@@ -94,7 +94,7 @@ EMBEDDERS := $(shell grep -l '\.bytes"' $(SOURCES))
 $(call objects,$(EMBEDDERS)) $(EMBEDDERS:%=tidy/%): | $(EMBEDDED)
 
 # stb's loops are over bytes, so the vectorizer cannot change their results.
-$(call objects,src/io/png_write.c src/io/png_read.c): VECTORIZE := -O3 -Wno-unused-function
+$(call objects,src/io/png_write.c src/io/image_read.c): VECTORIZE := -O3 -Wno-unused-function
 
 # No pixel of a render depends on these.
 $(call objects,src/check/compare.c src/check/pixels.c src/check/ssim.c): VECTORIZE := -O3

@@ -2,7 +2,8 @@
 #include "support/testing.h"
 
 #include "base/text.h"
-#include "io/obj.h"
+#include "model/formats.h"
+#include "scene/stage.h"
 
 #define BOX "objects: [{shape: box}]\n"
 #define TRIANGLE "v 0 0 0\nv 1 0 0\nv 0 1 0\n"
@@ -94,17 +95,20 @@ TEST(scene_files_in_any_style_give_the_same_picture)
 
 static double obj_area(const char *text)
 {
-    Geometry geometry = {0};
-    assert_ok(obj_parse(text, strlen(text), "test.obj", &geometry, &error));
+    Loader loader = {&test_memory, "test.obj", .threads = 1, .error = &error};
+    const Model *model =
+        loader_finish(&loader, "OBJ", read_obj(&loader, (Bytes){text, strlen(text)}));
+    assert_ok(model);
+    const Mesh *mesh = model->parts->mesh;
+    Instance instance = {mesh, mesh->to_model};
     double area = 0;
-    for (size_t f = 0; f < geometry.faces.count; f++) {
-        const Corner *c = geometry.faces.items[f].corners;
-        const Vec3 *p = geometry.positions.items;
-        area += vec_length(vec_cross(vec_sub(p[c[1].position], p[c[0].position]),
-                                     vec_sub(p[c[2].position], p[c[0].position]))) /
-                2;
-    }
-    geometry_free(&geometry);
+    for (const Cluster *cluster = mesh->clusters; cluster < mesh->clusters + mesh->cluster_count;
+         cluster++)
+        for (int t = 0; t < cluster->triangle_count; t++) {
+            Vec3 p[3];
+            stage_triangle(&instance, cluster, t, p);
+            area += vec_length(vec_cross(vec_sub(p[1], p[0]), vec_sub(p[2], p[0]))) / 2;
+        }
     return area;
 }
 

@@ -64,11 +64,17 @@ void gn_image_free(gn_image *image);
 /* Holds loaded meshes and the working memory of a frame. One thread uses it at a time. */
 typedef struct gn_context gn_context;
 
-/* None of these changes a pixel. */
+/* The first three change no pixel. */
 typedef struct gn_context_options {
     int threads;     /* 0 for one a core */
     const char *isa; /* scalar, sse2, avx2, avx512 or neon; NULL for the best that the CPU has */
     bool shortcuts;  /* false does all the work that could be skipped, to check the skipping */
+    /* A model may name only files in its own folder and, for images, that folder's parent. This is
+     * NULL, or one more folder. */
+    const char *asset_root;
+    /* NULL, or told what is amiss in a model that loads all the same, such as a missing texture. */
+    void (*warn)(void *user, const char *path, const char *message);
+    void *warn_user;
 } gn_context_options;
 
 gn_context_options gn_default_context_options(void);

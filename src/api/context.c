@@ -17,14 +17,21 @@ gn_context *gn_context_create(const gn_context_options *options, gn_error *error
 {
     gn_context_options defaults = gn_default_context_options();
     gn_context *context = calloc(1, sizeof *context);
-    if ((context || fail_memory(error)) &&
-        renderer_init(&context->renderer, options ? options : &defaults, error)) {
+    if (!context && !fail_memory(error))
+        return NULL;
+    options = options ? options : &defaults;
+    Library *library = &context->library;
+    library->options = *options;
+    if (options->asset_root)
+        library->options.asset_root = arena_print(&library->memory, "%s", options->asset_root);
+    if ((library->options.asset_root || !options->asset_root || fail_memory(error)) &&
+        renderer_init(&context->renderer, options, error)) {
         context->renderer.open_tracer = embree_open;
         context->renderer.close_tracer = embree_close;
         context->renderer.shaders = shader_filters_runner(&context->shaders);
         return context;
     }
-    free(context);
+    gn_context_destroy(context);
     return NULL;
 }
 

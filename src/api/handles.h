@@ -3,13 +3,13 @@
 
 #include "base/node.h"
 #include "gl/shader_filter.h"
-#include "io/mesh_library.h"
+#include "model/library.h"
 #include "render/renderer.h"
 
 struct gn_context {
     Renderer renderer;
-    MeshLibrary library;
     ShaderFilters shaders;
+    Library library;
 };
 
 struct gn_scene {

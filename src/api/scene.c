@@ -8,21 +8,21 @@
 #include <string.h>
 #include <strings.h>
 
-static const Mesh *mesh_of(gn_scene *handle, const Object *object, gn_error *error)
+static const Model *model_of(gn_scene *handle, const Object *object, gn_error *error)
 {
-    return library_mesh(&handle->context->library, object, handle->context->renderer.threads,
-                        error);
+    return library_model(&handle->context->library, object, handle->context->renderer.threads,
+                         error);
 }
 
 /* An object with neither a mesh nor a shape is left for validation to report. */
-static bool load_meshes(gn_scene *handle, int first, int end, gn_error *error)
+static bool load_models(gn_scene *handle, int first, int end, gn_error *error)
 {
     for (int i = first; i < end; i++) {
         Object *object = scene_object(&handle->scene, i);
         if (!object->path && object->shape == ABSENT)
             continue;
-        object->mesh = mesh_of(handle, object, error);
-        if (!object->mesh) {
+        object->model = model_of(handle, object, error);
+        if (!object->model) {
             Trail list = {.key = "objects"}, item = {&list, NULL, i}, mesh = {&item, "mesh", 0};
             return object->origin.file && blame(&mesh, object->origin, error);
         }
@@ -76,8 +76,8 @@ gn_scene *gn_scene_create(gn_context *context, gn_error *error)
     Scene *scene = &handle->scene;
     Binder binder = {&handle->memory, NULL, error};
     if (bind_defaults(&binder, &scene_section, scene) && scene_ensure_light(&binder, scene)) {
-        scene->ground_mesh = mesh_of(handle, &(Object){.shape = SHAPE_PLANE}, error);
-        if (scene->ground_mesh)
+        scene->floor = model_of(handle, &(Object){.shape = SHAPE_PLANE}, error);
+        if (scene->floor)
             return handle;
     }
     gn_scene_destroy(handle);
@@ -120,7 +120,7 @@ gn_scene *gn_scene_load(gn_context *context, const char *path, gn_error *error)
         ok = read_scene_file(handle, path, error);
     else if (ok)
         ok = stand_model_on_ground(handle, path, error);
-    if (ok && load_meshes(handle, 0, handle->scene.objects.count, error) &&
+    if (ok && load_models(handle, 0, handle->scene.objects.count, error) &&
         load_captured_maps(handle, error))
         return handle;
     gn_scene_destroy(handle);
@@ -146,7 +146,7 @@ bool scene_set_node(gn_scene *scene, const char *key, const Node *value, const c
     bool ok = scene_assign(&binder, fields, key, value) && scene_ensure_light(&binder, fields);
     /* A list that was changed has moved; one that only grew may not have. */
     int unchanged = fields->objects.items == before.objects.items ? before.objects.count : 0;
-    ok = ok && load_meshes(scene, unchanged, fields->objects.count, error) &&
+    ok = ok && load_models(scene, unchanged, fields->objects.count, error) &&
          load_captured_maps(scene, error);
     if (!ok)
         *fields = before;

@@ -195,7 +195,7 @@ const Command bench_command = {
     1,
     1,
     FLAGS(&frames_flag, &json_flag, &output_flag, &view_flag, &size_flag, &filter_flag, &set_flag,
-          &threads_flag, &isa_flag, &against_flag, &backend_flag, &driver_flag,
+          &asset_root_flag, &threads_flag, &isa_flag, &against_flag, &backend_flag, &driver_flag,
           &no_early_exit_flag),
     "  gnomon bench scenes/sundial.yaml --filter tent3 --isa avx2 --threads 1\n"
     "  gnomon bench scenes/sundial.yaml --against gl\n"

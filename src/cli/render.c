@@ -85,7 +85,7 @@ const Command render_command = {
     1,
     1,
     FLAGS(&output_flag, &view_flag, &light_flag, &mask_flag, &size_flag, &filter_flag, &set_flag,
-          &threads_flag, &isa_flag, &backend_flag, &driver_flag),
+          &asset_root_flag, &threads_flag, &isa_flag, &backend_flag, &driver_flag),
     "  gnomon render model.obj\n"
     "  gnomon render scenes/sundial.yaml -o sundial.png --size 1920x1080\n"
     "  gnomon render scenes/sundial.yaml -o acne.png --filter hard --set 'shadow.bias={}'\n"

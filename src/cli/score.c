@@ -164,7 +164,7 @@ const Command score_command = {
     1,
     1,
     FLAGS(&filters_flag, &sweep_flag, &camera_flag, &max_error_flag, &cost_flag, &plot_flag,
-          &json_flag, &size_flag, &set_flag, &threads_flag, &isa_flag),
+          &json_flag, &size_flag, &set_flag, &asset_root_flag, &threads_flag, &isa_flag),
     "  gnomon score scenes/pergola.yaml --size 640x360 --plot scores.svg\n"
     "  gnomon score scenes/pergola.yaml --filter hard,tent5,pcss --json\n"
     "  gnomon score scenes/pergola.yaml --sweep shadow.size=512,1024,2048 --max-error 0.04\n",

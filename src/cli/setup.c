@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "base/threads.h"
 #include "cli/progress.h"
+#include "io/file.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -36,10 +37,25 @@ bool choose_driver(const Arguments *arguments, DriverChoice *choice, gn_error *e
     return ok;
 }
 
+const Flag asset_root_flag = {"--asset-root", "DIR",
+                              "One more folder whose files a model may name.", 0};
+
+static void print_warning(void *user, const char *path, const char *message)
+{
+    (void)user;
+    hide_progress();
+    fprintf(stderr, "gnomon: warning: %s: %s\n", path, message);
+}
+
 gn_context *open_context(const Arguments *arguments, gn_error *error)
 {
     gn_context_options options = gn_default_context_options();
     options.isa = flag_value(arguments, &isa_flag);
+    options.asset_root = flag_value(arguments, &asset_root_flag);
+    options.warn = print_warning;
+    if (options.asset_root && !is_folder(options.asset_root) &&
+        !fail_with(error, GN_BAD_INPUT, "--asset-root: %s is not a folder", options.asset_root))
+        return NULL;
     return flag_int(arguments, &threads_flag, 1, MAX_THREADS, &options.threads, error)
                ? gn_context_create(&options, error)
                : NULL;

@@ -5,7 +5,7 @@
 #include "gl/driver.h"
 
 extern const Flag filter_flag, set_flag, size_flag, view_flag, threads_flag, isa_flag, json_flag,
-    driver_flag, dialect_flag;
+    driver_flag, dialect_flag, asset_root_flag;
 
 typedef struct {
     gn_context *context;

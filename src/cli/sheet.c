@@ -173,7 +173,8 @@ const Command sheet_command = {
     1,
     1,
     FLAGS(&output_flag, &filters_flag, &sweep_flag, &columns_flag, &crop_flag, &zoom_flag,
-          &detail_flag, &view_flag, &size_flag, &set_flag, &threads_flag, &isa_flag),
+          &detail_flag, &view_flag, &size_flag, &set_flag, &asset_root_flag, &threads_flag,
+          &isa_flag),
     "  gnomon sheet scenes/pergola.yaml -o filters.png --set shadow.size=512 --detail\n"
     "  gnomon sheet scenes/pergola.yaml -o truth.png --filter hard,pcss,reference\n"
     "  gnomon sheet scenes/sundial.yaml -o sizes.png --sweep shadow.size=128,512,2048\n",

@@ -68,7 +68,7 @@ const Command test_command = {
     1,
     INT_MAX,
     FLAGS(&update_flag, &prune_flag, &actual_flag, &shard_flag, &report_flag, &quiet_flag,
-          &json_flag, &threads_flag, &isa_flag),
+          &json_flag, &asset_root_flag, &threads_flag, &isa_flag),
     "  gnomon test golden/suite.yaml\n"
     "  gnomon test golden/suite.yaml 'spot.tent*' --update\n",
     run};

@@ -89,5 +89,5 @@ bool ask_suspect(const Court *court, const Suspect *suspect, const Trial *trial,
     Trial moved = *trial;
     moved.spots = scratch;
     return suspect->profile ||
-           ask_model(&(Model){court, &suspect->settings}, &moved, (Move){0}, results);
+           ask_model(&(OwnFilter){court, &suspect->settings}, &moved, (Move){0}, results);
 }

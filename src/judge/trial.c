@@ -81,7 +81,7 @@ bool ask(const Court *court, Subject subject, const Trial *trial, Move move, flo
 
 static bool run_model(void *model, const Experiment *experiment, float *results, gn_error *error)
 {
-    const Model *own = model;
+    const OwnFilter *own = model;
     const Court *court = own->court;
     Sampling sampling = {own->settings,
                          &experiment->map,
@@ -96,7 +96,7 @@ static bool run_model(void *model, const Experiment *experiment, float *results,
     return sample_with(court->renderer, &sampling, results, error);
 }
 
-bool ask_model(const Model *model, const Trial *trial, Move move, float *results)
+bool ask_model(const OwnFilter *model, const Trial *trial, Move move, float *results)
 {
     move.ref -= model->court->bias;
     return ask(model->court, (Subject){run_model, (void *)model}, trial, move, results);
@@ -104,5 +104,5 @@ bool ask_model(const Model *model, const Trial *trial, Move move, float *results
 
 bool ask_standard(const Court *court, const Trial *trial, Move move, float *results)
 {
-    return ask_model(&(Model){court, &court->settings}, trial, move, results);
+    return ask_model(&(OwnFilter){court, &court->settings}, trial, move, results);
 }

@@ -60,9 +60,9 @@ typedef struct {
     const Court *court;
     const ShadowSettings *settings;
     MomentError moment_error;
-} Model;
+} OwnFilter;
 
-bool ask_model(const Model *model, const Trial *trial, Move move, float *results);
+bool ask_model(const OwnFilter *model, const Trial *trial, Move move, float *results);
 bool ask_standard(const Court *court, const Trial *trial, Move move, float *results);
 
 /* The trials that decide a verdict. */

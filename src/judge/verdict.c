@@ -55,8 +55,8 @@ static bool allow_for_moments(const Court *court, const Trial *trial, Expected *
     MomentError most = moment_rounding(&court->settings);
     for (int channel = 0; channel < (court->settings.filter == FILTER_vsm ? 2 : 4); channel++) {
         float up[MAX_TRIAL_SPOTS], down[MAX_TRIAL_SPOTS];
-        Model more = {court, &court->settings, {channel, most.relative, most.absolute}};
-        Model less = {court, &court->settings, {channel, -most.relative, -most.absolute}};
+        OwnFilter more = {court, &court->settings, {channel, most.relative, most.absolute}};
+        OwnFilter less = {court, &court->settings, {channel, -most.relative, -most.absolute}};
         if (!ask_model(&more, trial, (Move){0}, up) || !ask_model(&less, trial, (Move){0}, down))
             return false;
         for (size_t i = 0; i < trial->experiment.count; i++)

@@ -167,7 +167,7 @@ static bool leave_out(const Option *option, void *field)
         return false;
     if (option->type == OPTION_NUMBER)
         *(double *)field = NAN;
-    else if (option->type == OPTION_VECTOR)
+    else if (option->type == OPTION_VECTOR || option->type == OPTION_FACTORS)
         *(Vec3 *)field = (Vec3){NAN, NAN, NAN};
     else if (option->type == OPTION_CHOICE)
         *(int *)field = ABSENT;

@@ -6,7 +6,10 @@ void geometry_free(Geometry *geometry)
 {
     free(geometry->positions.items);
     free(geometry->normals.items);
+    free(geometry->uvs.items);
+    free(geometry->colors.items);
     free(geometry->faces.items);
+    free(geometry->runs.items);
     *geometry = (Geometry){0};
 }
 

@@ -68,8 +68,7 @@ PackedNormal *corner_normals(Arena *arena, const Geometry *geometry, double crea
     /* A counting sort by position: fan p ends up between start[p] and start[p + 1]. */
     for (int i = 0; i < corner_count; i++) {
         Corner corner = corner_of(geometry, i);
-        normals[i] =
-            corner.normal == NO_NORMAL ? 0 : pack_normal(geometry->normals.items[corner.normal]);
+        normals[i] = corner.normal < 0 ? 0 : pack_normal(geometry->normals.items[corner.normal]);
         start[corner.position + 2] += !normals[i];
     }
     for (int p = 0; p < position_count; p++)

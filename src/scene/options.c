@@ -221,7 +221,12 @@ static const Option light[] = {
 };
 
 static const Option object[] = {
-    {.key = "mesh", .offset = offsetof(Object, path), .type = OPTION_PATH, .help = "An OBJ file."},
+    {.key = "mesh",
+     .offset = offsetof(Object, path),
+     .type = OPTION_PATH,
+     .help = "A model: OBJ, glTF, GLB, or with Assimp PLY, STL, FBX or Collada."},
+    {KEY(Object, up), CHOICE("y", "z"), .preset = "y",
+     "The model's upward axis. `z` stands it up, before all else."},
     {KEY(Object, shape), CHOICE("plane", "box", "sphere", "cylinder", "torus"),
      .help = "In place of a mesh. Each is centred on the origin and reaches 1 from it."},
     {KEY(Object, segments), INT(3, 2048), .preset = "64", "Faces around a round shape."},
@@ -230,7 +235,9 @@ static const Option object[] = {
     {KEY(Object, scale), RANGED(OPTION_FACTORS, -1e9, 1e9), .preset = "1", "Applied first."},
     {KEY(Object, rotate), VECTOR, .preset = "[0, 0, 0]", "Applied next: about X, then Y, then Z."},
     {KEY(Object, translate), VECTOR, .preset = "[0, 0, 0]", "Applied last."},
-    {KEY(Object, color), COLOR, .preset = "0.72", "The share of light reflected, in linear RGB."},
+    {KEY(Object, color), COLOR,
+     .help = "The share of light reflected, in linear RGB. It multiplies a material's. Without "
+             "either, 0.72."},
     {KEY(Object, cast), BOOL, .preset = "true", "Whether it casts shadows."},
     {KEY(Object, receive), BOOL, .preset = "true", "Whether shadows fall on it."},
     {0},

@@ -6,7 +6,7 @@
 
 #include "base/node.h"
 #include "scene/filter_table.h"
-#include "scene/mesh.h"
+#include "scene/model.h"
 #include "scene/shapes.h"
 
 enum {
@@ -20,9 +20,9 @@ enum {
     MAX_CASCADES = 8
 };
 
-typedef enum { LIGHT_DIRECTIONAL, LIGHT_SPOT, LIGHT_POINT } LightType;
+typedef enum { UP_Y, UP_Z } UpAxis;
 typedef enum { FORMAT_D16, FORMAT_D24, FORMAT_D32F, FORMAT_RGBA8 } DepthFormat;
-typedef enum { WRAP_EDGE, WRAP_BORDER, WRAP_REPEAT, WRAP_MIRROR } Wrap;
+
 typedef enum { COMPARE_LEQUAL, COMPARE_LESS, COMPARE_GEQUAL, COMPARE_GREATER } Compare;
 typedef enum { SAMPLER_HARDWARE, SAMPLER_IDEAL } SamplerModel;
 typedef enum { PATTERN_VOGEL, PATTERN_POISSON } Pattern;
@@ -158,7 +158,8 @@ typedef struct {
     double crease;
     Vec3 scale, rotate, translate, color;
     bool cast, receive;
-    const Mesh *mesh; /* loaded from the path or the shape */
+    UpAxis up;
+    const Model *model; /* loaded from the path or the shape */
 } Object;
 
 /* A list of sections. Those in a Scene hold Lights and Objects. */
@@ -174,7 +175,7 @@ typedef struct {
     Ambient ambient;
     bool ground;
     Sections lights, objects;
-    const Mesh *ground_mesh;
+    const Model *floor; /* a plane, for `ground` */
 } Scene;
 
 static inline bool given(double number)

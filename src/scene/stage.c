@@ -5,12 +5,25 @@
 /* The floor of `ground: true`, in multiples of the objects' size. */
 #define GROUND_REACH 20
 #define GROUND_COLOR 0.6
+#define PLAIN_COLOR 0.72
 
 static Matrix placement(const Object *object, Vec3 origin)
 {
     Matrix turned = matrix_product(matrix_rotation(object->rotate), matrix_scaling(object->scale));
-    Matrix moved = matrix_product(matrix_translation(vec_sub(object->translate, origin)), turned);
-    return matrix_product(moved, object->mesh->to_model);
+    if (object->up == UP_Z)
+        turned = matrix_product(turned, matrix_rotation((Vec3){-90, 0, 0}));
+    return matrix_product(matrix_translation(vec_sub(object->translate, origin)), turned);
+}
+
+static Instance instance_of(const Object *object, const Matrix *placed, const ModelPart *part)
+{
+    bool colored = given(object->color.x);
+    return (Instance){part->mesh,
+                      matrix_product(matrix_product(*placed, part->to_model), part->mesh->to_model),
+                      colored ? object->color : (Vec3){PLAIN_COLOR, PLAIN_COLOR, PLAIN_COLOR},
+                      colored ? object->color : (Vec3){1, 1, 1},
+                      object->cast,
+                      object->receive};
 }
 
 void stage_triangle(const Instance *instance, const Cluster *cluster, int triangle, Vec3 corners[3])
@@ -34,29 +47,33 @@ static Instance ground_under(const Scene *scene, Box bounds, Vec3 origin)
 {
     double size = vec_length(box_size(bounds)), reach = GROUND_REACH * size;
     Vec3 centre = box_centre(bounds);
-    Object floor = {.mesh = scene->ground_mesh,
-                    .scale = {reach, reach, reach},
-                    .translate = {centre.x, bounds.low.y - 2e-4 * size, centre.z}};
-    return (Instance){floor.mesh,
-                      placement(&floor, origin),
-                      {GROUND_COLOR, GROUND_COLOR, GROUND_COLOR},
-                      .receive = true,
-                      .is_ground = true};
+    Object floor = {.scale = {reach, reach, reach},
+                    .translate = {centre.x, bounds.low.y - 2e-4 * size, centre.z},
+                    .color = {GROUND_COLOR, GROUND_COLOR, GROUND_COLOR},
+                    .receive = true};
+    Matrix placed = placement(&floor, origin);
+    Instance ground = instance_of(&floor, &placed, scene->floor->parts);
+    ground.is_ground = true;
+    return ground;
 }
 
 bool stage_build(Stage *stage, Arena *arena, const Scene *scene)
 {
-    int count = scene->objects.count;
-    *stage = (Stage){.instances = TAKE(arena, Instance, count + 1), .instance_count = count};
+    int count = 0;
+    for (int i = 0; i < scene->objects.count; i++)
+        count += scene_object(scene, i)->model->part_count;
+    *stage = (Stage){.instances = TAKE(arena, Instance, count + 1)};
     if (!stage->instances)
         return false;
     Box bounds = box_empty();
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < scene->objects.count; i++) {
         const Object *object = scene_object(scene, i);
-        Instance *instance = &stage->instances[i];
-        *instance = (Instance){object->mesh, placement(object, (Vec3){0, 0, 0}), object->color,
-                               object->cast, object->receive};
-        bounds = box_union(bounds, transform_box(&instance->to_stage, object->mesh->bounds));
+        Matrix placed = placement(object, (Vec3){0, 0, 0});
+        for (int part = 0; part < object->model->part_count; part++) {
+            Instance *instance = &stage->instances[stage->instance_count++];
+            *instance = instance_of(object, &placed, &object->model->parts[part]);
+            bounds = box_union(bounds, transform_box(&instance->to_stage, instance->mesh->bounds));
+        }
     }
     camera_aim(stage, scene, bounds);
     Matrix from_world = matrix_translation(vec_scale(stage->eye, -1));

@@ -5,8 +5,8 @@
 
 typedef struct {
     const Mesh *mesh;
-    Matrix to_stage; /* from the mesh's stored vertices */
-    Vec3 color;
+    Matrix to_stage;  /* from the mesh's stored vertices */
+    Vec3 color, tint; /* of what has no material or vertex colours, and a factor for what has */
     bool cast, receive;
     bool is_ground; /* that of `ground: true` */
 } Instance;

@@ -116,13 +116,18 @@ bool scene_validate(const Scene *scene, gn_error *error)
         if (fault)
             return fail_at(error, frustum->origin, "lights[%d].shadow.frustum: %s", i, fault);
     }
-    int64_t triangles = 0;
+    int64_t triangles = 0, parts = 0;
     for (int i = 0; i < scene->objects.count; i++) {
         const Object *object = scene_object(scene, i);
         fault = object_fault(object);
         if (fault)
             return fail_at(error, object->origin, "objects[%d].%s", i, fault);
-        triangles += object->mesh->triangle_count;
+        triangles += object->model->triangle_count;
+        parts += object->model->part_count;
+        if (parts > MAX_PARTS)
+            return fail_at(error, object->origin,
+                           "objects[%d]: the scene has more than %d instances of meshes", i,
+                           MAX_PARTS);
         if (triangles > MAX_TRIANGLES)
             return fail_at(error, object->origin,
                            "objects[%d]: the scene has more than %d triangles", i, MAX_TRIANGLES);

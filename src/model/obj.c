@@ -1,4 +1,4 @@
-#include "io/obj.h"
+#include "model/formats.h"
 
 #include "base/text.h"
 
@@ -112,7 +112,7 @@ static bool read_corner(Reader *reader, Corner *corner)
     if (at == reader->at || !ends_word(at))
         return reject_word(reader, "a corner such as 7, 7/2 or 7/2/5");
     reader->at = at;
-    corner->normal = NO_NORMAL;
+    *corner = (Corner){.normal = NO_NORMAL};
     return resolve(reader, indices[0], reader->geometry->positions.count, "vertex",
                    &corner->position) &&
            (!indices[2] || resolve(reader, indices[2], reader->geometry->normals.count, "normal",
@@ -162,15 +162,14 @@ static bool read_statement(Reader *reader)
     return true;
 }
 
-bool obj_parse(const char *text, size_t size, const char *name, Geometry *geometry, gn_error *error)
+static bool obj_parse(const char *text, size_t size, const char *name, Geometry *geometry,
+                      gn_error *error)
 {
     Origin file = {name, 0};
     while (size && !text[size - 1])
         size--;
     if (memchr(text, '\0', size))
         return fail_at(error, file, "not an OBJ file in UTF-8 or ASCII: it is binary, or UTF-16");
-    if (is_lfs_pointer(text))
-        return fail_at(error, file, LFS_POINTER_MESSAGE);
 
     Reader reader = {skip_byte_order_mark(text), {name, 1}, geometry, .error = error};
     bool ok = true;
@@ -182,4 +181,14 @@ bool obj_parse(const char *text, size_t size, const char *name, Geometry *geomet
     }
     free(reader.corners.items);
     return ok && (geometry->faces.count || fail_at(error, file, "it has no faces"));
+}
+
+bool read_obj(Loader *loader, Bytes file)
+{
+    Geometry geometry = {0};
+    const Mesh *mesh = obj_parse(file.bytes, file.size, loader->path, &geometry, loader->error)
+                           ? loader_mesh(loader, &geometry)
+                           : NULL;
+    geometry_free(&geometry);
+    return mesh && loader_place(loader, mesh, matrix_scaling((Vec3){1, 1, 1}));
 }

@@ -1,0 +1,79 @@
+/* Images in, by stb_image. */
+#include "io/formats.h"
+
+#include "base/maths.h"
+
+#include <limits.h>
+
+#define STB_IMAGE_IMPLEMENTATION
+#define STB_IMAGE_STATIC
+#define STBI_NO_STDIO
+#define STBI_FAILURE_USERMSG
+#include <stb_image.h>
+
+static int size_of(Bytes file)
+{
+    return file.size < INT_MAX ? (int)file.size : INT_MAX;
+}
+
+const char *image_measure(Bytes file, int *width, int *height)
+{
+    int channels;
+    bool known =
+        stbi_info_from_memory((const stbi_uc *)file.bytes, size_of(file), width, height, &channels);
+    /* A BMP that is stored from the top down has a negative height. */
+    *height = known && *height < 0 && *height > INT_MIN ? -*height : *height;
+    return known && *width > 0 && *height > 0
+               ? NULL
+               : "expected PNG, JPEG, TGA, BMP, GIF, PSD, PIC, PNM or HDR";
+}
+
+static bool decode(Bytes file, const char *name, gn_image *image, gn_error *error)
+{
+    const stbi_uc *bytes = (const stbi_uc *)file.bytes;
+    if (!image_measure(file, &image->width, &image->height) &&
+        MAX(image->width, image->height) > MAX_IMAGE_SIZE)
+        return fail_at(error, ((Origin){name, 0}), "cannot decode it: more than %d pixels a side",
+                       MAX_IMAGE_SIZE);
+    image->pixels = image->type == GN_UINT16
+                        ? (void *)stbi_load_16_from_memory(bytes, size_of(file), &image->width,
+                                                           &image->height, &image->channels, 0)
+                        : stbi_load_from_memory(bytes, size_of(file), &image->width, &image->height,
+                                                &image->channels, 0);
+    if (image->pixels)
+        return true;
+    const char *reason = stbi_failure_reason() ? stbi_failure_reason() : "it is broken";
+    return strcmp(reason, "Out of memory") == 0
+               ? fail_memory(error)
+               : fail_at(error, ((Origin){name, 0}), "cannot decode it: %s", reason);
+}
+
+bool image_decode(Bytes file, const char *name, gn_image *image, gn_error *error)
+{
+    *image = (gn_image){.type = GN_UINT8};
+    return decode(file, name, image, error);
+}
+
+bool png_decode(Bytes file, const char *name, gn_image *image, gn_error *error)
+{
+    *image = (gn_image){
+        .type = stbi_is_16_bit_from_memory((const stbi_uc *)file.bytes, size_of(file)) ? GN_UINT16
+                                                                                       : GN_UINT8};
+    return decode(file, name, image, error);
+}
+
+Bytes png_stamp(Bytes file)
+{
+    static const char start[] = "tEXtgnomon";
+    for (size_t at = 8; at + 12 <= file.size;) {
+        const uint8_t *chunk = (const uint8_t *)file.bytes + at;
+        size_t length =
+            (size_t)chunk[0] << 24 | (size_t)chunk[1] << 16 | (size_t)chunk[2] << 8 | chunk[3];
+        if (length > file.size - at - 12)
+            break;
+        if (length + 4 >= sizeof start && memcmp(chunk + 4, start, sizeof start) == 0)
+            return (Bytes){file.bytes + at + 4 + sizeof start, length + 4 - sizeof start};
+        at += 12 + length;
+    }
+    return (Bytes){0};
+}
