@@ -99,7 +99,8 @@ typedef struct gn_scene gn_scene;
 /* A scene with every default and no objects. */
 gn_scene *gn_scene_create(gn_context *context, gn_error *error);
 
-/* Loads a scene file (.yaml, .yml or .json), or stands a model (.obj) on the ground. */
+/* Loads a scene file (.yaml, .yml or .json), or stands a model on the ground, with its own lights
+ * and camera if it has any. */
 gn_scene *gn_scene_load(gn_context *context, const char *path, gn_error *error);
 
 /* Sets a dotted key to a one-line YAML value: ("lights.0.angle", "2"). Keys that start with
@@ -131,7 +132,7 @@ const char *gn_filter_help(int index);
 /* ---- Rendering ---- */
 
 typedef enum gn_view {
-    GN_VIEW_COLOR,      /* RGBA: sRGB in 8 bits, or linear in floats */
+    GN_VIEW_COLOR,      /* RGBA: sRGB in 8 bits, or linear in floats; alpha is not multiplied in */
     GN_VIEW_VISIBILITY, /* grey: the first light's visibility */
     GN_VIEW_DEPTH,      /* grey: distance along the camera's axis, 0 at near and 1 at far */
     GN_VIEW_SHADOW_MAP, /* grey: the first light's stored depths, its maps one below the other */

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "io/yaml_file.h"
 #include "scene/assign.h"
+#include "scene/showcase.h"
 
 #include <string.h>
 #include <strings.h>
@@ -105,8 +106,8 @@ static bool read_scene_file(gn_scene *handle, const char *path, gn_error *error)
 static bool stand_model_on_ground(gn_scene *handle, const char *path, gn_error *error)
 {
     Binder binder = {&handle->memory, NULL, error};
-    handle->scene.ground = true;
-    return scene_assign(&binder, &handle->scene, "objects.0.mesh", &(Node){.text = path});
+    return scene_assign(&binder, &handle->scene, "objects.0.mesh", &(Node){.text = path}) &&
+           load_models(handle, 0, 1, error) && showcase_model(&binder, &handle->scene);
 }
 
 gn_scene *gn_scene_load(gn_context *context, const char *path, gn_error *error)
@@ -117,11 +118,11 @@ gn_scene *gn_scene_load(gn_context *context, const char *path, gn_error *error)
     path = arena_text(&handle->memory, path, strlen(path));
     bool ok = path || fail_memory(error);
     if (ok && (ends_with(path, ".yaml") || ends_with(path, ".yml") || ends_with(path, ".json")))
-        ok = read_scene_file(handle, path, error);
+        ok = read_scene_file(handle, path, error) &&
+             load_models(handle, 0, handle->scene.objects.count, error);
     else if (ok)
         ok = stand_model_on_ground(handle, path, error);
-    if (ok && load_models(handle, 0, handle->scene.objects.count, error) &&
-        load_captured_maps(handle, error))
+    if (ok && load_captured_maps(handle, error))
         return handle;
     gn_scene_destroy(handle);
     return NULL;

@@ -20,6 +20,8 @@ static bool can_draw(const Backend *backend, gn_error *error)
         return fail_with(error, GN_BAD_INPUT,
                          "the gl back end draws the views color and visibility, not %s",
                          view_names[options->view]);
+    if (options->view == GN_VIEW_COLOR && backend->scene->image.transparent)
+        return fail_with(error, GN_BAD_INPUT, "the gl back end cannot draw image.transparent");
     int count;
     const Light *lights = shown_lights(backend, &count);
     for (const Light *light = lights; light < lights + count; light++) {

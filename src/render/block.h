@@ -12,6 +12,7 @@ typedef struct {
     Tile camera, map;
     int sample;
     int32_t block_ids[TILE_BLOCKS][TILE_BLOCKS]; /* the one triangle shown, or SEVERAL_TRIANGLES */
+    int ground_cluster; /* its place in camera.drawn, in a transparent frame */
 } TileJob;
 
 typedef struct {
@@ -35,6 +36,8 @@ typedef struct {
 typedef struct {
     Vec3s at[BLOCK_VECTORS];
     int mask;
+    bool has_alpha; /* and then the colours are multiplied by it until they are written */
+    Floats alpha[BLOCK_VECTORS];
 } Shaded;
 
 INLINE int vector_count(int mask)
@@ -80,6 +83,12 @@ void simd(shade_visibility)(TileJob *job, Block *block, Shaded *shaded);
 void simd(tint_layers)(TileJob *job, Block *block, Shaded *shaded);
 void simd(add_contact_shadows)(TileJob *job, const StageLight *light, const Receivers *receivers,
                                Visibility *visibility);
+
+void simd(find_ground)(TileJob *job);
+/* `unshadowed` is the block as it would be without shadows. */
+void simd(make_transparent)(const TileJob *job, const Block *block, const Shaded *unshadowed,
+                            Shaded *shaded);
+void simd(divide_by_alpha)(Shaded *shaded);
 
 /* Writes the block whose first pixel is (x, y) of the image. */
 void simd(write_block)(const gn_image *image, int x, int y, const Shaded *shaded);

@@ -119,6 +119,7 @@ bool frame_begin(Frame *frame, Arena *arena, const Scene *scene, const Light *li
     to_floats3(scene->ambient.sky, frame->sky);
     to_floats3(scene->ambient.ground, frame->ground);
     to_floats3(scene->image.background, frame->background);
+    frame->transparent = scene->image.transparent && frame->view == GN_VIEW_COLOR;
     frame->samples = scene->image.samples;
     place_samples(frame);
     return true;
@@ -133,7 +134,7 @@ bool worker_create(Worker *worker, Arena *arena, const Frame *frame)
     worker->drawn = TAKE(arena, const Placement *, clusters);
     worker->surface_of = TAKE(arena, int32_t, clusters * CLUSTER_TRIANGLES + MAX_LANES);
     worker->surfaces = TAKE(arena, float, (TILE * TILE + 2) * SURFACE_FLOATS);
-    worker->sums = TAKE(arena, float, frame->samples > 1 ? 3 * TILE * TILE : 0);
+    worker->sums = TAKE(arena, float, frame->samples > 1 ? 4 * TILE * TILE : 0);
     if (!worker->depth || !worker->map_depth || !worker->ids || !worker->drawn ||
         !worker->surface_of || !worker->surfaces || !worker->sums)
         return false;

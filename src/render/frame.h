@@ -38,7 +38,7 @@ typedef struct {
     int samples, sample_offsets[MAX_SAMPLES][2];
     gn_view view;
     float grey_scale; /* from a filter's result to the image's 0 to 1 */
-    bool shortcuts;
+    bool shortcuts, transparent;
     gn_image image;
 } Frame;
 

@@ -198,9 +198,8 @@ static void add_light(const Block *block, const StageLight *light, const Inciden
                                 in->strength[n & in_mask] * visibility->at[n & visibility_mask]));
 }
 
-void simd(shade_color)(TileJob *job, Block *block, Shaded *shaded)
+static void shade_ambient(const Frame *frame, const Block *block, Shaded *shaded)
 {
-    const Frame *frame = job->frame;
     Vec3s ground = splat3(frame->ground), sky = splat3(frame->sky),
           background = splat3(frame->background);
     Vec3s horizon = scale3(add3(sky, ground), splat(0.5f)), rise = sub3(sky, horizon);
@@ -211,15 +210,28 @@ void simd(shade_color)(TileJob *job, Block *block, Shaded *shaded)
         shaded->at[n] = choose3(block->covered[n & mask],
                                 multiply3(ambient, block->colors[n & mask]), background);
     }
-    if (block->one_triangle && !any(block->covered[0]))
-        return;
-    for (const StageLight *light = frame->lights; light < frame->lights + frame->light_count;
-         light++) {
+}
+
+void simd(shade_color)(TileJob *job, Block *block, Shaded *shaded)
+{
+    const Frame *frame = job->frame;
+    Shaded unshadowed;
+    shade_ambient(frame, block, shaded);
+    if (frame->transparent)
+        shade_ambient(frame, block, &unshadowed);
+    int light_count = block->one_triangle && !any(block->covered[0]) ? 0 : frame->light_count;
+    for (const StageLight *light = frame->lights; light < frame->lights + light_count; light++) {
         Incidence in;
         Visibility visibility;
         find_incidence(job, block, light, true, &in);
         find_visibility(job, block, light, &in, true, &visibility);
         if (visibility.mask == VARYING || visibility.at[0][0] > 0)
             add_light(block, light, &in, &visibility, shaded);
+        if (frame->transparent) {
+            set_uniform(&visibility, true);
+            add_light(block, light, &in, &visibility, &unshadowed);
+        }
     }
+    if (frame->transparent)
+        simd(make_transparent)(job, block, &unshadowed, shaded);
 }

@@ -29,7 +29,10 @@ static void write_rgba8(void *first, ptrdiff_t pitch, const Shaded *shaded)
                 store_ints(pixels + y * pitch + x, color);
         return;
     }
-    for (int x = 0; x < BLOCK; x += STRIP_WIDTH)
+    for (int n = 0; shaded->has_alpha && n < BLOCK_VECTORS; n++)
+        store_patch(pixels + vector_y(n) * pitch + vector_x(n), pitch,
+                    (Floats)((rgba8(next[n]) & 0xFFFFFF) | grey_level(shaded->alpha[n]) << 24));
+    for (int x = 0; !shaded->has_alpha && x < BLOCK; x += STRIP_WIDTH)
         for (int y = 0; y < BLOCK; y += PATCH_HEIGHT)
             store_patch(pixels + y * pitch + x, pitch, (Floats)rgba8(*next++));
 }
@@ -53,7 +56,9 @@ static void write_rgba_floats(float *pixels, const Shaded *shaded)
     for (int n = 0; n < BLOCK_VECTORS; n++) {
         Vec3s color = shaded->at[n & shaded->mask];
         Ints index = (patch_y() + vector_y(n)) * BLOCK + patch_x() + vector_x(n);
-        STORE_ROWS(pixels, index, 4, ((Vec4s){color.x, color.y, color.z, splat(1)}));
+        STORE_ROWS(
+            pixels, index, 4,
+            ((Vec4s){color.x, color.y, color.z, shaded->has_alpha ? shaded->alpha[n] : splat(1)}));
     }
 }
 

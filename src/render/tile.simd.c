@@ -51,6 +51,12 @@ static void average_samples(const TileJob *job, const Block *block, int sample, 
             shaded->at[n] = (Vec3s){sum.x / count, sum.y / count, sum.z / count};
     }
     shaded->mask = VARYING;
+    Floats *alphas = (Floats *)(job->worker->sums + 3 * TILE * TILE) +
+                     (block->y / BLOCK * TILE_BLOCKS + block->x / BLOCK) * BLOCK_VECTORS;
+    for (int n = 0; shaded->has_alpha && n < BLOCK_VECTORS; n++) {
+        alphas[n] = sample ? alphas[n] + shaded->alpha[n] : shaded->alpha[n];
+        shaded->alpha[n] = alphas[n] / count;
+    }
 }
 
 static void render_camera_tile(TileJob *job, int column, int row)
@@ -59,6 +65,7 @@ static void render_camera_tile(TileJob *job, int column, int row)
     Tile *tile = &job->camera;
     Block block;
     Shaded shaded;
+    shaded.has_alpha = frame->transparent;
     for (int sample = 0; sample < frame->samples; sample++) {
         job->sample = sample;
         tile->sample_x = frame->sample_offsets[sample][0];
@@ -66,14 +73,19 @@ static void render_camera_tile(TileJob *job, int column, int row)
         simd(draw_tile)(&frame->camera, column, row, tile);
         if (frame->view != GN_VIEW_DEPTH)
             simd(find_surfaces)(job);
+        if (frame->transparent)
+            simd(find_ground)(job);
         for (block.y = 0; block.y < tile->height; block.y += BLOCK)
             for (block.x = 0; block.x < tile->width; block.x += BLOCK) {
                 simd(prefetch_block)(&frame->image, tile->x + block.x + BLOCK, tile->y + block.y);
                 shade_block(job, &block, &shaded);
                 if (frame->samples > 1)
                     average_samples(job, &block, sample, &shaded);
-                if (sample == frame->samples - 1)
-                    simd(write_block)(&frame->image, tile->x + block.x, tile->y + block.y, &shaded);
+                if (sample < frame->samples - 1)
+                    continue;
+                if (shaded.has_alpha)
+                    simd(divide_by_alpha)(&shaded);
+                simd(write_block)(&frame->image, tile->x + block.x, tile->y + block.y, &shaded);
             }
     }
 }

@@ -73,9 +73,33 @@ static double framing_distance(const Stage *stage, const Matrix *view, Box bound
     return distance;
 }
 
+Camera camera_in_effect(const Scene *scene)
+{
+    Camera camera = scene->camera;
+    if (!camera.model || given(camera.position.x))
+        return camera;
+    const Object *object = scene_object(scene, 0);
+    const ModelCamera *own = &object->model->cameras[camera.model - 1];
+    Matrix placed = object_placement(object, (Vec3){0, 0, 0});
+    /* Far from the origin, a step of 1 could be lost in the rounding. */
+    double step = 1 + vec_length(own->position);
+    camera.position = transform_point(&placed, own->position);
+    if (!given(camera.target.x))
+        camera.target = transform_point(
+            &placed, vec_add(own->position, vec_scale(vec_unit(own->forward), step)));
+    camera.up =
+        vec_unit(vec_sub(transform_point(&placed, vec_add(own->position, vec_scale(own->up, step))),
+                         camera.position));
+    camera.fov = given(own->fov) ? CLAMP(own->fov, 0.01, 179) : camera.fov;
+    if (given(own->orthographic))
+        camera.orthographic =
+            CLAMP(own->orthographic * vec_largest(object->scale), 1e-12, MAX_COORDINATE);
+    return camera;
+}
+
 static void aim_by_keys(Stage *stage, const Scene *scene, Box bounds)
 {
-    const Camera *camera = &scene->camera;
+    const Camera in_effect = camera_in_effect(scene), *camera = &in_effect;
     stage->orthographic = given(camera->orthographic);
     stage->half_height =
         stage->orthographic ? camera->orthographic / 2 : tan_degrees(camera->fov / 2);

@@ -3,6 +3,9 @@
 
 #include "scene/stage.h"
 
+/* The scene's camera, with what `model` stands for spelled out. The scene must be valid. */
+Camera camera_in_effect(const Scene *scene);
+
 /* Sets the stage's eye, view and lens. `bounds` holds the objects in the world. */
 void camera_aim(Stage *stage, const Scene *scene, Box bounds);
 

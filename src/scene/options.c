@@ -14,6 +14,8 @@ static const Option image[] = {
      "Samples in each pixel, against jagged edges."},
     {KEY(ImageSettings, background), COLOR, .preset = "[0.62, 0.72, 0.86]",
      "Linear RGB where nothing is drawn."},
+    {KEY(ImageSettings, transparent), BOOL, .preset = "false",
+     "No background, and of the `ground` only its shadows."},
     {0},
 };
 
@@ -45,6 +47,8 @@ static const Option camera[] = {
     {KEY(Camera, fov), NUMBER(0.01, 179), .preset = "35", "The vertical field of view."},
     {KEY(Camera, orthographic), LENGTH,
      .help = "Makes the camera orthographic, with a view this high."},
+    {KEY(Camera, model), INT(0, 1000000), .preset = "0",
+     "The first object's own camera of this number, from 1; 0 for none. A position replaces it."},
     {KEY(Camera, matrices), SECTION(EngineMatrices, matrices),
      .help = "An engine's matrices, in place of all other keys."},
     {KEY(Camera, near), LENGTH, .help = "Nothing nearer is drawn. Without it, fitted."},

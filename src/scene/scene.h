@@ -81,12 +81,14 @@ typedef struct {
     Origin origin;
     int width, height, samples;
     Vec3 background;
+    bool transparent;
 } ImageSettings;
 
 typedef struct {
     Origin origin;
     Vec3 position, target, up;
     double fov, near, far, orthographic;
+    int model;
     EngineMatrices matrices;
 } Camera;
 

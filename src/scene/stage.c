@@ -7,7 +7,7 @@
 #define GROUND_COLOR 0.6
 #define PLAIN_COLOR 0.72
 
-static Matrix placement(const Object *object, Vec3 origin)
+Matrix object_placement(const Object *object, Vec3 origin)
 {
     Matrix turned = matrix_product(matrix_rotation(object->rotate), matrix_scaling(object->scale));
     if (object->up == UP_Z)
@@ -51,7 +51,7 @@ static Instance ground_under(const Scene *scene, Box bounds, Vec3 origin)
                     .translate = {centre.x, bounds.low.y - 2e-4 * size, centre.z},
                     .color = {GROUND_COLOR, GROUND_COLOR, GROUND_COLOR},
                     .receive = true};
-    Matrix placed = placement(&floor, origin);
+    Matrix placed = object_placement(&floor, origin);
     Instance ground = instance_of(&floor, &placed, scene->floor->parts);
     ground.is_ground = true;
     return ground;
@@ -68,7 +68,7 @@ bool stage_build(Stage *stage, Arena *arena, const Scene *scene)
     Box bounds = box_empty();
     for (int i = 0; i < scene->objects.count; i++) {
         const Object *object = scene_object(scene, i);
-        Matrix placed = placement(object, (Vec3){0, 0, 0});
+        Matrix placed = object_placement(object, (Vec3){0, 0, 0});
         for (int part = 0; part < object->model->part_count; part++) {
             Instance *instance = &stage->instances[stage->instance_count++];
             *instance = instance_of(object, &placed, &object->model->parts[part]);

@@ -33,6 +33,9 @@ static inline bool has_role(const Instance *instance, Role role)
     return role == ALL_INSTANCES || instance->receive;
 }
 
+/* From its model to the world, less `origin`. */
+Matrix object_placement(const Object *object, Vec3 origin);
+
 /* The corners of one triangle of an instance's cluster, on the stage. */
 void stage_triangle(const Instance *instance, const Cluster *cluster, int triangle,
                     Vec3 corners[3]);

@@ -132,6 +132,10 @@ bool scene_validate(const Scene *scene, gn_error *error)
             return fail_at(error, object->origin,
                            "objects[%d]: the scene has more than %d triangles", i, MAX_TRIANGLES);
     }
+    int cameras = scene->objects.count ? scene_object(scene, 0)->model->camera_count : INT32_MAX;
+    if (scene->camera.model > cameras)
+        return fail_at(error, scene->camera.origin, "camera.model: the first object has %d cameras",
+                       cameras);
     return scene->objects.count ||
            fail_at(error, scene->origin, "objects: expected at least one, such as {shape: box}");
 }
