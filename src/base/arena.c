@@ -102,6 +102,19 @@ char *arena_print(Arena *arena, const char *format, ...)
     return text;
 }
 
+void arena_discard(Arena *arena, const void *start, size_t size)
+{
+    for (ArenaBlock *block = arena->first; block; block = block->next) {
+        size_t offset = (uintptr_t)start - (uintptr_t)block->bytes;
+        size_t lead = -(uintptr_t)start % HUGE_PAGE;
+        if (offset > block->size || size > block->size - offset || size < lead + HUGE_PAGE)
+            continue;
+#ifdef MADV_DONTNEED
+        madvise(block->bytes + offset + lead, (size - lead) / HUGE_PAGE * HUGE_PAGE, MADV_DONTNEED);
+#endif
+    }
+}
+
 void arena_rewind(Arena *arena)
 {
     *arena = (Arena){.first = arena->first};

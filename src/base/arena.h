@@ -23,6 +23,10 @@ void *arena_take_zeroed(Arena *arena, size_t count, size_t size);
 char *arena_text(Arena *arena, const char *text, size_t length);
 PRINTF_LIKE(2) char *arena_print(Arena *arena, const char *format, ...);
 
+/* Gives the system the memory under part of a piece, whose contents are lost. Memory that is not
+ * the arena's is left alone. */
+void arena_discard(Arena *arena, const void *start, size_t size);
+
 /* Forgets every piece but keeps the memory, so the same requests again allocate nothing. */
 void arena_rewind(Arena *arena);
 void arena_free(Arena *arena);

@@ -45,3 +45,14 @@ double nth_root(double x, int n)
     }
     return high;
 }
+
+/* x to the power of 2.4 is x² times the fifth root of x², which Newton's method finds. */
+double linear_from_srgb(double encoded)
+{
+    if (encoded <= 0.04045 || encoded >= 1)
+        return encoded >= 1 ? 1 : MAX(encoded, 0) / 12.92;
+    double x = (encoded + 0.055) / 1.055, square = x * x, root = sqrt(x);
+    for (int step = 0; step < 5; step++)
+        root = (4 * root + square / (root * root * root * root)) / 5;
+    return square * root;
+}

@@ -19,6 +19,9 @@ double tan_degrees(double angle);
 /* For x of at least 1. */
 double nth_root(double x, int n);
 
+/* From 0 to 1, to which it clamps. */
+double linear_from_srgb(double encoded);
+
 static inline int divide_up(int count, int unit)
 {
     return (count + unit - 1) / unit;

@@ -1,7 +1,9 @@
 #include "model/assets.h"
 
+#include "base/encoding.h"
 #include "base/text.h"
 
+#include <ctype.h>
 #include <dirent.h>
 #include <limits.h>
 #include <stdio.h>
@@ -9,17 +11,23 @@
 #include <strings.h>
 #include <sys/stat.h>
 
-enum { MAX_ASSET_NAMES = 16384, MAX_TAILS = 4 };
+enum { MAX_ASSET_NAMES = 16384, MAX_STEPS = 32, MAX_TAILS = 4 };
 
 #define MAX_ASSET_FILE ((size_t)4095 << 20)
-#define MAX_TEXTURE_FILE ((size_t)1100 << 20)
+#define MAX_IMAGE_BYTES ((size_t)1500 << 20)
 
-struct KnownAsset {
-    KnownAsset *next;
-    dev_t device;
-    ino_t inode;
-    Bytes contents;
+/* The keys are the files' identities. */
+struct AssetCache {
+    Table contents; /* of Bytes */
+    Table listings; /* of Tables of a folder's entries, by their folded names */
+    size_t image_bytes;
 };
+
+static void **slot_for(Loader *loader, Table *table, const struct stat *status)
+{
+    uint64_t identity[] = {(uint64_t)status->st_dev, status->st_ino};
+    return table_slot(table, &loader->scratch, identity, sizeof identity);
+}
 
 typedef struct {
     char text[PATH_MAX];
@@ -53,54 +61,100 @@ static bool may_read(const Loader *loader, const char *real, AssetKind kind)
            (loader->asset_root && lies_in(real, loader->asset_root, "", true));
 }
 
-/* Of the folder's entries that differ from a name in letter case alone, it takes the first in
- * order. */
-static void mend_case(const char *folder, char *name)
+typedef struct {
+    Loader *loader;
+    AssetKind kind;
+    Path path, real;
+    struct stat status;
+    bool irregular, out_of_memory;
+} Search;
+
+/* In place, to lower case. */
+static size_t fold(char *name)
 {
-    DIR *listing = opendir(*folder ? folder : ".");
-    bool mended = false;
-    for (const struct dirent *entry; listing && (entry = readdir(listing));)
-        if (strcasecmp(entry->d_name, name) == 0 && (!mended || strcmp(entry->d_name, name) < 0)) {
-            memcpy(name, entry->d_name, strlen(name));
-            mended = true;
-        }
-    if (listing)
-        closedir(listing);
+    size_t length = 0;
+    for (; name[length]; length++)
+        name[length] = (char)tolower((unsigned char)name[length]);
+    return length;
 }
 
-/* Files made on Windows or macOS may spell each step in any letter case. */
-static bool find_in_any_case(Path *path)
+/* Of entries that differ in letter case alone, it keeps the first in order. */
+static bool list_folder(Arena *arena, const char *folder, Table *entries)
 {
+    DIR *listing = opendir(folder);
+    bool ok = true;
+    for (const struct dirent *entry; ok && listing && (entry = readdir(listing));) {
+        size_t length = strlen(entry->d_name);
+        char *name = arena_text(arena, entry->d_name, length);
+        char *key = utf8_from_bytes(arena, entry->d_name, length);
+        void **slot = name && key ? table_slot(entries, arena, key, fold(key)) : NULL;
+        ok = slot;
+        if (slot && (!*slot || strcmp(name, *slot) < 0))
+            *slot = name;
+    }
+    if (listing)
+        closedir(listing);
+    return ok;
+}
+
+/* The entry of the folder at the search's path that matches a name in any letter case, or NULL. */
+static const char *match_entry(Search *search, char *name)
+{
+    Loader *loader = search->loader;
+    const char *folder = *search->path.text ? search->path.text : ".";
     struct stat status;
-    if (stat(path->text, &status) == 0)
-        return true;
-    for (char *step = path->text + (*path->text == '/'); *step;) {
-        char *end = step + strcspn(step, "/"), ending = *end;
-        *end = '\0';
-        if (stat(path->text, &status) != 0)
-            mend_case(folder_of(path->text).text, step);
-        bool found = stat(path->text, &status) == 0;
-        *end = ending;
-        if (!found)
+    if (stat(folder, &status) != 0)
+        return NULL;
+    void **entries = slot_for(loader, &loader->assets->listings, &status);
+    if (entries && !*entries) {
+        *entries = TAKE_ZEROED(&loader->scratch, Table, 1);
+        if (*entries && !list_folder(&loader->scratch, folder, *entries))
+            *entries = NULL;
+    }
+    search->out_of_memory |= !entries || !*entries;
+    return search->out_of_memory ? NULL : table_value(*(Table *)*entries, name, fold(name));
+}
+
+static bool append(Path *path, const char *text, size_t length)
+{
+    size_t used = strlen(path->text);
+    if (used + length >= PATH_MAX)
+        return false;
+    memcpy(path->text + used, text, length);
+    path->text[used + length] = '\0';
+    return true;
+}
+
+/* Adds a name to the search's path. Files made on Windows or macOS may spell each step in any
+ * letter case. */
+static bool follow(Search *search, const char *name)
+{
+    char *text = search->path.text;
+    for (int count = 0; *name; count++) {
+        size_t used = strlen(text), length = strcspn(name, "/");
+        if (count == MAX_STEPS || !append(&search->path, name, length))
             return false;
-        step = end + (ending == '/');
+        if (length && stat(text, &search->status) != 0) {
+            Path step;
+            memcpy(step.text, text + used, length + 1);
+            text[used] = '\0';
+            const char *entry = match_entry(search, step.text);
+            if (!entry || !append(&search->path, entry, strlen(entry)))
+                return false;
+        }
+        if (name[length] && !append(&search->path, "/", 1))
+            return false;
+        name += length + strspn(name + length, "/");
     }
     return true;
 }
 
-typedef struct {
-    const Loader *loader;
-    AssetKind kind;
-    Path path, real;
-    struct stat status;
-    bool irregular;
-} Search;
-
 static bool try_path(Search *search, const char *folder, const char *step, const char *name)
 {
-    if (snprintf(search->path.text, PATH_MAX, "%s%s%s", *name == '/' ? "" : folder, step, name) >=
-            PATH_MAX ||
-        !find_in_any_case(&search->path) || !realpath(search->path.text, search->real.text) ||
+    *search->path.text = '\0';
+    if (!append(&search->path, folder, *name == '/' ? 0 : strlen(folder)) ||
+        !follow(search, step) || !follow(search, name) ||
+        !realpath(search->path.text, search->real.text) ||
         !may_read(search->loader, search->real.text, search->kind) ||
         stat(search->real.text, &search->status) != 0)
         return false;
@@ -129,22 +183,36 @@ static bool find(Search *search, const char *folder, const char *name)
     return false;
 }
 
+/* A name is relative to the file that it is in, but some programs start from the model. */
+static bool find_anywhere(Search *search, const char *folder, const char *name)
+{
+    Path model_folder = folder_of(search->loader->path);
+    return find(search, folder, name) ||
+           (strcmp(folder, model_folder.text) != 0 && find(search, model_folder.text, name));
+}
+
 static bool read_once(Loader *loader, const Search *search, Bytes *contents, gn_error *reason)
 {
-    for (const KnownAsset *known = loader->assets; known; known = known->next)
-        if (known->device == search->status.st_dev && known->inode == search->status.st_ino) {
-            *contents = known->contents;
-            return true;
-        }
-    KnownAsset *known = TAKE(&loader->scratch, KnownAsset, 1);
-    if (!known)
+    AssetCache *cache = loader->assets;
+    void **known = slot_for(loader, &cache->contents, &search->status);
+    if (known && *known) {
+        *contents = *(Bytes *)*known;
+        return true;
+    }
+    Bytes *kept = known ? TAKE(&loader->scratch, Bytes, 1) : NULL;
+    if (!kept)
         return fail_memory(reason);
+    bool is_image = search->kind == ASSET_IMAGE;
+    if (is_image && (size_t)search->status.st_size > MAX_IMAGE_BYTES - cache->image_bytes)
+        return fail_at(reason, ((Origin){search->path.text, 0}),
+                       "it takes the model's images past the limit of %zu MB",
+                       MAX_IMAGE_BYTES >> 20);
     if (!file_read(&loader->scratch, search->real.text,
-                   search->kind == ASSET_IMAGE ? MAX_TEXTURE_FILE : MAX_ASSET_FILE, contents,
-                   reason))
+                   is_image ? MAX_IMAGE_BYTES - cache->image_bytes : MAX_ASSET_FILE, kept, reason))
         return false;
-    *known = (KnownAsset){loader->assets, search->status.st_dev, search->status.st_ino, *contents};
-    loader->assets = known;
+    cache->image_bytes += is_image ? kept->size : 0;
+    *contents = *kept;
+    *known = kept;
     return true;
 }
 
@@ -164,11 +232,15 @@ bool read_asset_file(Loader *loader, const char *from, const char *name, AssetKi
     if (loader->files.count > MAX_ASSET_NAMES)
         return fail_with(reason, GN_BAD_INPUT, "the model names files more than %d times",
                          MAX_ASSET_NAMES);
+    if (!loader->assets)
+        loader->assets = TAKE_ZEROED(&loader->scratch, AssetCache, 1);
+    if (!loader->assets)
+        return fail_memory(reason);
     Search search = {loader, kind};
-    bool found = find(&search, folder.text, spelled.text);
+    bool found = find_anywhere(&search, folder.text, spelled.text);
     asset->path = found ? arena_print(loader->arena, "%s", search.path.text)
                         : arena_print(loader->arena, "%s%s", folder.text, spelled.text);
-    if (!asset->path || !PUSH(loader->files, asset->path))
+    if (search.out_of_memory || !asset->path || !PUSH(loader->files, asset->path))
         return fail_memory(reason);
     if (!found)
         return fail_with(

@@ -14,19 +14,19 @@ struct PendingBitmap {
     Bitmap *bitmap;
     Bytes file;
     const char *name;
-    bool grey_is_alpha, failed, out_of_memory;
+    bool grey_is_alpha, failed, out_of_memory, clear;
 };
 
 bool embed_bitmap(Loader *loader, Bytes file, const char *name, bool grey_is_alpha,
                   const Bitmap **bitmap)
 {
-    for (const PendingBitmap *pending = loader->bitmaps; pending; pending = pending->next)
-        if (pending->file.bytes == file.bytes && pending->file.size == file.size &&
-            pending->grey_is_alpha == grey_is_alpha) {
-            *bitmap = pending->bitmap;
-            return true;
-        }
-    *bitmap = NULL;
+    uintptr_t key[] = {(uintptr_t)file.bytes, file.size, grey_is_alpha};
+    void **known = table_slot(&loader->bitmap_files, &loader->scratch, key, sizeof key);
+    if (!known)
+        return fail_memory(loader->error);
+    *bitmap = *known;
+    if (*bitmap)
+        return true;
     Origin origin = {loader->path, 0};
     int width, height;
     const char *fault = image_measure(file, &width, &height);
@@ -48,7 +48,7 @@ bool embed_bitmap(Loader *loader, Bytes file, const char *name, bool grey_is_alp
     *created = (Bitmap){width, height};
     *pending = (PendingBitmap){loader->bitmaps, created, file, name, grey_is_alpha};
     loader->bitmaps = pending;
-    *bitmap = created;
+    *bitmap = *known = created;
     return true;
 }
 
@@ -65,6 +65,25 @@ bool load_bitmap(Loader *loader, const char *from, const char *name, bool grey_i
                : fail_memory(loader->error);
 }
 
+/* Programs write an alpha channel that they do not use: 0 all over in a TGA, or 255 all over in a
+ * grey mask. Returns whether the image is still transparent everywhere. */
+static bool mend_alpha(const PendingBitmap *pending, gn_image *image)
+{
+    size_t channels = (size_t)image->channels;
+    size_t size = (size_t)image->width * (size_t)image->height * channels;
+    uint8_t *bytes = image->pixels, first = bytes[channels - 1];
+    bool has_alpha = channels % 2 == 0, is_png = pending->file.bytes[0] == '\x89';
+    size_t alpha = has_alpha ? channels - 1 : 0, i = alpha;
+    while (has_alpha && i < size && bytes[i] == first)
+        i += channels;
+    if (i >= size && (first == 0 ? !is_png : first == 255 && pending->grey_is_alpha))
+        for (i = 0; i < size; i += channels)
+            bytes[i + alpha] = pending->grey_is_alpha ? bytes[i] : 255;
+    for (i = alpha; i < size && bytes[i] < 128;)
+        i += channels;
+    return i >= size && (has_alpha || pending->grey_is_alpha);
+}
+
 /* What cannot be decoded becomes one white texel. */
 static void decode(PendingBitmap *pending)
 {
@@ -76,6 +95,8 @@ static void decode(PendingBitmap *pending)
     pending->out_of_memory = error.status == GN_ENVIRONMENT;
     if (pending->failed)
         bitmap->width = bitmap->height = 1;
+    else
+        pending->clear = mend_alpha(pending, &image);
     bitmap_fill(bitmap, pending->failed ? &(gn_image){1, 1, 1, GN_UINT8, &(uint8_t){255}} : &image,
                 pending->grey_is_alpha);
     gn_image_free(&image);
@@ -93,12 +114,14 @@ bool decode_bitmaps(Loader *loader)
 #pragma omp parallel for num_threads(loader->threads) schedule(dynamic) if (count > 1)
     for (int i = 0; i < count; i++)
         decode(all[i]);
-    for (int i = 0; i < count; i++)
-        if (all[i]->out_of_memory
-                ? !fail_memory(loader->error)
-                : all[i]->failed &&
-                      !loader_warn(loader, "the texture %s is left out: it is broken or cut short",
-                                   all[i]->name))
+    for (int i = 0; i < count; i++) {
+        if (all[i]->out_of_memory)
+            return fail_memory(loader->error);
+        if ((all[i]->failed || all[i]->clear) &&
+            !loader_warn(loader, "the texture %s is %s", all[i]->name,
+                         all[i]->failed ? "left out: it is broken or cut short"
+                                        : "more than half transparent everywhere"))
             return false;
+    }
     return true;
 }

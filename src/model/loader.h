@@ -2,6 +2,7 @@
  * files that it names. The readers themselves work on memory. */
 #pragma once
 
+#include "base/table.h"
 #include "io/file.h"
 #include "scene/model.h"
 
@@ -21,7 +22,7 @@ typedef struct {
 typedef bool ReadAsset(Loader *loader, const char *from, const char *name, AssetKind kind,
                        Asset *asset, gn_error *reason);
 
-typedef struct KnownAsset KnownAsset;
+typedef struct AssetCache AssetCache;
 typedef struct PendingBitmap PendingBitmap;
 
 /* Set the first fields, and zero the rest. */
@@ -40,7 +41,8 @@ struct Loader {
     LIST(ModelCamera) cameras;
     LIST(Note) notes;
     LIST(const char *) files;
-    KnownAsset *assets;
+    AssetCache *assets;
+    Table bitmap_files;
     PendingBitmap *bitmaps;
     int bitmap_count;
     int64_t triangle_count, texel_count;

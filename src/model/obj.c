@@ -1,194 +1,213 @@
+#include "model/obj.h"
+
+#include "base/encoding.h"
+#include "base/text.h"
+#include "base/threads.h"
 #include "model/formats.h"
 
-#include "base/text.h"
+/* The text of a larger file is given back this many chunks at a time, as they are parsed. */
+enum { CHUNKS_AT_ONCE = 512, MAX_VERTICES = 3 * MAX_TRIANGLES };
 
-#include <string.h>
-
-typedef struct {
-    const char *at;
-    Origin origin;
-    Geometry *geometry;
-    LIST(Corner) corners;
-    gn_error *error;
-} Reader;
-
-static bool is_blank(char c)
+static bool cut_into_chunks(Loader *loader, Bytes text, ObjFile *file)
 {
-    return c == ' ' || c == '\t';
-}
-
-static bool ends_line(char c)
-{
-    return c == '\n' || c == '\r' || c == '\0';
-}
-
-static void pass_line_end(Reader *reader)
-{
-    reader->at += reader->at[0] == '\r' && reader->at[1] == '\n' ? 2 : *reader->at != '\0';
-    reader->origin.line++;
-}
-
-/* Moves to the statement's next word, if it has one. A backslash continues it on the next line. */
-static bool next_word(Reader *reader)
-{
-    for (;;) {
-        while (is_blank(*reader->at))
-            reader->at++;
-        if (*reader->at != '\\')
-            break;
-        const char *after = reader->at + 1 + strspn(reader->at + 1, " \t");
-        if (!ends_line(*after))
-            break;
-        reader->at = after;
-        pass_line_end(reader);
-    }
-    return !ends_line(*reader->at) && *reader->at != '#';
-}
-
-static bool ends_word(const char *at)
-{
-    return is_blank(*at) || ends_line(*at) || *at == '#' || *at == '\\';
-}
-
-static bool reject_word(const Reader *reader, const char *expected)
-{
-    int length = (int)strcspn(reader->at, " \t\r\n");
-    if (!length)
-        return fail_at(reader->error, reader->origin, "expected %s, but the line ends", expected);
-    return fail_at(reader->error, reader->origin, "expected %s, not \"%.*s\"%s", expected,
-                   MIN(length, 40), reader->at,
-                   memchr(reader->at, ',', (size_t)length)
-                       ? "; numbers take a decimal point, not a comma"
-                       : "");
-}
-
-/* Exporters write NaN for the normal of a degenerate face; it counts as none. */
-static bool read_vector(Reader *reader, bool is_normal, Vec3 *vector)
-{
-    double xyz[3];
-    for (int i = 0; i < 3; i++) {
-        const char *end = next_word(reader) ? scan_number(reader->at, &xyz[i]) : NULL;
-        if (!end || !ends_word(end) || !(is_normal || fabs(xyz[i]) <= MAX_COORDINATE))
-            return reject_word(reader, is_normal ? "a number" : "a coordinate from -1e12 to 1e12");
-        reader->at = end;
-    }
-    *vector = (Vec3){xyz[0], xyz[1], xyz[2]};
-    if (is_normal && !(vec_length(*vector) <= MAX_COORDINATE))
-        *vector = (Vec3){0, 0, 0};
-    return true;
-}
-
-/* 0 where there is no number. */
-static int64_t scan_index(const char **at)
-{
-    bool negative = **at == '-';
-    int64_t index = 0;
-    for (*at += negative || **at == '+'; **at >= '0' && **at <= '9'; ++*at)
-        index = MIN(index, INT32_MAX) * 10 + (**at - '0');
-    return negative ? -index : index;
-}
-
-/* Indices count from 1, or backward from -1. */
-static bool resolve(const Reader *reader, int64_t index, size_t count, const char *what,
-                    int32_t *resolved)
-{
-    int64_t place = index < 0 ? (int64_t)count + index : index - 1;
-    *resolved = (int32_t)place;
-    return (place >= 0 && place < (int64_t)count) ||
-           fail_at(reader->error, reader->origin,
-                   "%s index %lld is out of range: %zu come before this face", what,
-                   (long long)index, count);
-}
-
-/* v, v/vt, v//vn or v/vt/vn. */
-static bool read_corner(Reader *reader, Corner *corner)
-{
-    const char *at = reader->at;
-    int64_t indices[3] = {scan_index(&at)};
-    for (int i = 1; i < 3 && *at == '/'; i++) {
-        at++;
-        indices[i] = scan_index(&at);
-    }
-    if (at == reader->at || !ends_word(at))
-        return reject_word(reader, "a corner such as 7, 7/2 or 7/2/5");
-    reader->at = at;
-    *corner = (Corner){.normal = NO_NORMAL};
-    return resolve(reader, indices[0], reader->geometry->positions.count, "vertex",
-                   &corner->position) &&
-           (!indices[2] || resolve(reader, indices[2], reader->geometry->normals.count, "normal",
-                                   &corner->normal));
-}
-
-static bool read_face(Reader *reader)
-{
-    for (reader->corners.count = 0;
-         next_word(reader) && reader->corners.count <= MAX_POLYGON_CORNERS;) {
-        Corner corner;
-        if (!read_corner(reader, &corner))
-            return false;
-        if (!PUSH(reader->corners, corner))
-            return fail_memory(reader->error);
-    }
-    if (reader->corners.count < 3 || reader->corners.count > MAX_POLYGON_CORNERS)
-        return fail_at(reader->error, reader->origin, "expected a face of 3 to %d corners",
-                       MAX_POLYGON_CORNERS);
-    if (!geometry_add_polygon(reader->geometry, reader->corners.items, (int)reader->corners.count))
-        return fail_memory(reader->error);
-    return reader->geometry->faces.count <= MAX_TRIANGLES ||
-           fail_at(reader->error, reader->origin, "more than %d triangles", MAX_TRIANGLES);
-}
-
-static bool accept(Reader *reader, const char *keyword, size_t length)
-{
-    if (strncmp(reader->at, keyword, length) != 0 || !ends_word(reader->at + length))
-        return false;
-    reader->at += length;
-    return true;
-}
-
-/* Statements that give no triangles are passed over. */
-static bool read_statement(Reader *reader)
-{
-    Geometry *geometry = reader->geometry;
-    Vec3 vector;
-    if (accept(reader, "f", 1))
-        return read_face(reader);
-    if (accept(reader, "v", 1))
-        return read_vector(reader, false, &vector) &&
-               (PUSH(geometry->positions, vector) || fail_memory(reader->error));
-    if (accept(reader, "vn", 2))
-        return read_vector(reader, true, &vector) &&
-               (PUSH(geometry->normals, vector) || fail_memory(reader->error));
-    return true;
-}
-
-static bool obj_parse(const char *text, size_t size, const char *name, Geometry *geometry,
-                      gn_error *error)
-{
-    Origin file = {name, 0};
-    while (size && !text[size - 1])
-        size--;
-    if (memchr(text, '\0', size))
-        return fail_at(error, file, "not an OBJ file in UTF-8 or ASCII: it is binary, or UTF-16");
-
-    Reader reader = {skip_byte_order_mark(text), {name, 1}, geometry, .error = error};
+    const char *end = text.bytes + text.size;
+    LIST(Chunk) chunks = {0};
     bool ok = true;
-    while (ok && *reader.at) {
-        ok = !next_word(&reader) || read_statement(&reader);
-        while (!ends_line(*reader.at))
-            reader.at++;
-        pass_line_end(&reader);
+    for (const char *at = skip_byte_order_mark(text.bytes), *next; ok && at < end; at = next) {
+        next = chunk_end(at, end);
+        ok = PUSH(chunks, (Chunk){at, next});
     }
-    free(reader.corners.items);
-    return ok && (geometry->faces.count || fail_at(error, file, "it has no faces"));
+    file->chunks = chunks.items;
+    file->chunk_count = (int)chunks.count;
+    return ok || fail_memory(loader->error);
+}
+
+static Tally tally_sum(Tally a, Tally b)
+{
+    return (Tally){a.lines + b.lines,     a.positions + b.positions, a.uvs + b.uvs,
+                   a.normals + b.normals, a.triangles + b.triangles, a.polygons + b.polygons};
+}
+
+static bool survey(Loader *loader, ObjFile *file)
+{
+#pragma omp parallel for num_threads(loader->threads) schedule(dynamic) if (file->chunk_count > 2)
+    for (int i = 0; i < file->chunk_count; i++)
+        survey_chunk(&file->chunks[i]);
+
+    Origin origin = {file->path, 0};
+    int32_t smoothing = NO_NORMAL;
+    for (int i = 0; i < file->chunk_count; i++) {
+        Chunk *chunk = &file->chunks[i];
+        if (chunk->has_nul)
+            return fail_at(loader->error, origin, "not an OBJ file: it is binary");
+        if (chunk->out_of_memory)
+            return fail_memory(loader->error);
+        chunk->before = file->total;
+        chunk->smoothing = smoothing;
+        file->total = tally_sum(file->total, chunk->own);
+        if (chunk->statements & 1U << OBJ_SMOOTHING)
+            smoothing = chunk->last_smoothing;
+    }
+    const Tally *total = &file->total;
+    return (total->triangles <= MAX_TRIANGLES &&
+            MAX(total->positions, MAX(total->uvs, total->normals)) <= MAX_VERTICES) ||
+           fail_at(loader->error, origin, "more than %d triangles, or than %d vertices",
+                   MAX_TRIANGLES, MAX_VERTICES);
+}
+
+static bool note_what_is_skipped(Loader *loader, const Chunk *chunk)
+{
+    static const char *const names[OBJ_UNKNOWN] = {[OBJ_LINE] = "lines",
+                                                   [OBJ_POINT] = "points",
+                                                   [OBJ_FREE_FORM] =
+                                                       "free-form curves and surfaces"};
+    for (int i = 0; i < OBJ_UNKNOWN; i++)
+        if (names[i] && chunk->statements & 1U << i && !loader_ignore(loader, "%s", names[i]))
+            return false;
+    if (!chunk->unknown.text)
+        return true;
+    const char *word =
+        utf8_from_bytes(&loader->scratch, chunk->unknown.text, MIN(chunk->unknown.length, 40));
+    return word ? loader_ignore(loader, "unknown statements, such as \"%s\"", word)
+                : fail_memory(loader->error);
+}
+
+static void *allocate_items(int64_t count, size_t size)
+{
+    return (uint64_t)count <= SIZE_MAX / 2 / size ? allocate_aligned((size_t)count * size) : NULL;
+}
+
+#define ALLOCATE(list, wanted) \
+    (!((list).count = (list).room = (size_t)(wanted)) || \
+     ((list).items = allocate_items(wanted, sizeof *(list).items)))
+
+/* Scans carry their colours both in a texture and at the vertices; the product would be dark. */
+static bool prepare(Loader *loader, ObjFile *file)
+{
+    bool has_colors = false, all_mapped;
+    for (int i = 0; i < file->chunk_count; i++) {
+        has_colors |= file->chunks[i].has_colors;
+        if (!note_what_is_skipped(loader, &file->chunks[i]))
+            return false;
+    }
+    if (!assign_materials(loader, file, &all_mapped) ||
+        (has_colors && all_mapped && !loader_ignore(loader, "vertex colours under a texture")))
+        return false;
+
+    const Tally *total = &file->total;
+    Geometry *geometry = &file->geometry;
+    file->fans = total->polygons ? allocate_items(total->polygons, sizeof(Fan)) : NULL;
+    if ((total->polygons && !file->fans) || !ALLOCATE(geometry->positions, total->positions) ||
+        !ALLOCATE(geometry->normals, total->normals) ||
+        !ALLOCATE(geometry->uvs, total->uvs ? total->uvs + 1 : 0) ||
+        !ALLOCATE(geometry->colors, has_colors && !all_mapped ? total->positions : 0) ||
+        !ALLOCATE(geometry->faces, total->triangles))
+        return fail_memory(loader->error);
+    if (total->uvs)
+        geometry->uvs.items[total->uvs] = (TexturePoint){0, 1};
+    return true;
+}
+
+/* The error is that of the first chunk that has one, whichever thread comes to it first. */
+static bool parse_chunks(Loader *loader, const ObjFile *file, int first, int end)
+{
+    int failed = end;
+#pragma omp parallel for num_threads(loader->threads) schedule(dynamic) if (end - first > 2)
+    for (int i = first; i < end; i++) {
+        gn_error error;
+        if (parse_chunk(file, &file->chunks[i], &error))
+            continue;
+#pragma omp critical(obj_error)
+        if (i < failed) {
+            failed = i;
+            *loader->error = error;
+        }
+    }
+    return failed == end;
+}
+
+static bool parse(Loader *loader, const ObjFile *file)
+{
+    for (int first = 0; first < file->chunk_count; first += CHUNKS_AT_ONCE) {
+        int end = MIN(first + CHUNKS_AT_ONCE, file->chunk_count);
+        if (!parse_chunks(loader, file, first, end))
+            return false;
+        const char *start = file->chunks->start;
+        if (file->chunk_count > CHUNKS_AT_ONCE)
+            arena_discard(&loader->scratch, start, (size_t)(file->chunks[end - 1].end - start));
+    }
+    return file->total.triangles ||
+           fail_at(loader->error, ((Origin){file->path, 0}), "it has no faces");
+}
+
+/* Only now are all positions known. */
+static bool cut_polygons(Loader *loader, const ObjFile *file)
+{
+    int most = 0;
+    for (int i = 0; i < file->chunk_count; i++)
+        most = MAX(most, file->chunks[i].most_corners);
+    most += 16; /* keeps the threads off each other's cache lines */
+    Corner *spare = TAKE(&loader->scratch, Corner, most * loader->threads);
+    if (!spare)
+        return fail_memory(loader->error);
+    int count = (int)file->total.polygons;
+#pragma omp parallel for num_threads(loader->threads) schedule(dynamic, 1024) if (count > 4096)
+    for (int i = 0; i < count; i++) {
+        Corner *corners = spare + (ptrdiff_t)most * omp_get_thread_num();
+        Face *faces = file->geometry.faces.items + file->fans[i].first;
+        corners[0] = faces->corners[0];
+        corners[1] = faces->corners[1];
+        for (int k = 2; k < file->fans[i].corner_count; k++)
+            corners[k] = faces[k - 2].corners[2];
+        cut_polygon(file->geometry.positions.items, corners, file->fans[i].corner_count, faces);
+    }
+    return true;
+}
+
+/* One colour well above 1 shows that they all go to 255. A vertex without one is white. */
+static void decode_colors(const ObjFile *file, int threads)
+{
+    double full = 1;
+    for (int i = 0; i < file->chunk_count; i++)
+        full = file->chunks[i].brightest >= 2 ? 255 : full;
+    int count = (int)file->geometry.colors.count;
+#pragma omp parallel for num_threads(threads) if (count > 4096)
+    for (int i = 0; i < count; i++) {
+        VertexColor *color = &file->geometry.colors.items[i];
+        float *channels[] = {&color->r, &color->g, &color->b};
+        for (int c = 0; c < 3; c++)
+            *channels[c] = isnan(*channels[c]) ? 1 : (float)linear_from_srgb(*channels[c] / full);
+    }
+}
+
+bool obj_geometry(Loader *loader, Bytes text, Geometry *geometry)
+{
+    if (is_utf16(text.bytes, text.size))
+        text.bytes = utf8_from_utf16(&loader->scratch, text.bytes, &text.size);
+    if (!text.bytes)
+        return fail_memory(loader->error);
+    while (text.size && !text.bytes[text.size - 1])
+        text.size--;
+
+    ObjFile file = {loader->path};
+    bool ok = cut_into_chunks(loader, text, &file) && survey(loader, &file) &&
+              prepare(loader, &file) && parse(loader, &file) && cut_polygons(loader, &file);
+    if (ok)
+        decode_colors(&file, loader->threads);
+    else
+        geometry_free(&file.geometry);
+    for (int i = 0; i < file.chunk_count; i++)
+        free(file.chunks[i].mentions.items);
+    free(file.chunks);
+    free(file.fans);
+    *geometry = file.geometry;
+    return ok;
 }
 
 bool read_obj(Loader *loader, Bytes file)
 {
-    Geometry geometry = {0};
-    const Mesh *mesh = obj_parse(file.bytes, file.size, loader->path, &geometry, loader->error)
-                           ? loader_mesh(loader, &geometry)
-                           : NULL;
-    geometry_free(&geometry);
+    Geometry geometry;
+    const Mesh *mesh =
+        obj_geometry(loader, file, &geometry) ? loader_mesh(loader, &geometry) : NULL;
     return mesh && loader_place(loader, mesh, matrix_scaling((Vec3){1, 1, 1}));
 }

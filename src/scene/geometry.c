@@ -74,15 +74,14 @@ static bool is_ear(const Polygon *polygon, int i)
     return true;
 }
 
-/* Cuts off ears until a triangle is left. A polygon that crosses itself runs out sooner. */
-static bool clip_ears(Geometry *geometry, Polygon *polygon)
+/* Cuts off ears until a triangle is left, and returns the place after theirs. A polygon that
+ * crosses itself runs out sooner. */
+static Face *clip_ears(Polygon *polygon, Face *faces)
 {
     for (int i = 0, misses = 0; polygon->count > 3 && misses < polygon->count;) {
         if (is_ear(polygon, i)) {
-            Face ear = {
+            *faces++ = (Face){
                 {corner_at(polygon, i - 1), corner_at(polygon, i), corner_at(polygon, i + 1)}};
-            if (!PUSH(geometry->faces, ear))
-                return false;
             polygon->count--;
             memmove(polygon->corners + i, polygon->corners + i + 1,
                     (size_t)(polygon->count - i) * sizeof(Corner));
@@ -94,23 +93,32 @@ static bool clip_ears(Geometry *geometry, Polygon *polygon)
         }
         i %= polygon->count;
     }
-    return true;
+    return faces;
 }
 
-bool geometry_add_polygon(Geometry *geometry, Corner *corners, int count)
+void cut_polygon(const Vec3 *positions, Corner *corners, int count, Face *faces)
 {
-    Polygon polygon = {geometry->positions.items, corners, count, {0, 0, 0}};
+    Polygon polygon = {positions, corners, count, {0, 0, 0}};
     if (count > 3) {
         Vec3 first = point_at(&polygon, 0);
         for (int i = 1; i + 1 < count; i++)
             polygon.normal =
                 vec_add(polygon.normal, vec_cross(vec_sub(point_at(&polygon, i), first),
                                                   vec_sub(point_at(&polygon, i + 1), first)));
-        if (!fan_fits(&polygon) && !clip_ears(geometry, &polygon))
-            return false;
+        if (!fan_fits(&polygon))
+            faces = clip_ears(&polygon, faces);
     }
     for (int i = 1; i + 1 < polygon.count; i++)
-        if (!PUSH(geometry->faces, (Face){{corners[0], corners[i], corners[i + 1]}}))
+        *faces++ = (Face){{corners[0], corners[i], corners[i + 1]}};
+}
+
+bool geometry_add_polygon(Geometry *geometry, Corner *corners, int count)
+{
+    size_t first = geometry->faces.count;
+    for (int i = 2; i < count; i++)
+        if (!PUSH(geometry->faces, (Face){0}))
             return false;
+    if (count > 2)
+        cut_polygon(geometry->positions.items, corners, count, geometry->faces.items + first);
     return true;
 }

@@ -50,8 +50,11 @@ typedef struct {
     LIST(MaterialRun) runs; /* faces before the first have no material */
 } Geometry;
 
-/* Cuts a polygon into triangles: a fan from its first corner if it is convex. It may reorder
- * the corners. False if there is no memory. */
+/* Cuts a polygon into count - 2 triangles: a fan from its first corner if it is convex. It may
+ * reorder the corners. */
+void cut_polygon(const Vec3 *positions, Corner *corners, int count, Face *faces);
+
+/* Adds those triangles. False if there is no memory. */
 bool geometry_add_polygon(Geometry *geometry, Corner *corners, int count);
 
 void geometry_free(Geometry *geometry);

@@ -24,6 +24,7 @@ static double angle_from_cosine(double cosine)
 
 typedef struct {
     Vec3 unit, weighted;
+    int32_t smoothing;
 } FaceNormal;
 
 /* Weighted by area, so that a bevel does not bend a wall, and by the angle at the corner, so
@@ -37,7 +38,15 @@ static FaceNormal face_normal_at(const Geometry *geometry, int corner)
     Vec3 normal = vec_cross(a, b);
     double lengths = sqrt(vec_dot(a, a) * vec_dot(b, b));
     double angle = lengths > 0 ? angle_from_cosine(vec_dot(a, b) / lengths) : 0;
-    return (FaceNormal){vec_unit(normal), vec_scale(normal, angle)};
+    return (FaceNormal){vec_unit(normal), vec_scale(normal, angle),
+                        MIN(corners[corner % 3].normal, NO_NORMAL)};
+}
+
+static bool are_smooth(const FaceNormal *a, const FaceNormal *b, double least_cosine)
+{
+    return a->smoothing == b->smoothing &&
+           (a->smoothing == NO_NORMAL ? vec_dot(a->unit, b->unit) >= least_cosine
+                                      : a->smoothing != FLAT);
 }
 
 static void smooth_fan(const Geometry *geometry, const int *corners, int count, double least_cosine,
@@ -49,7 +58,7 @@ static void smooth_fan(const Geometry *geometry, const int *corners, int count, 
     for (int i = 0; i < count; i++) {
         Vec3 sum = faces[i].weighted;
         for (int k = 0; k < count; k++)
-            if (k != i && vec_dot(faces[i].unit, faces[k].unit) >= least_cosine)
+            if (k != i && are_smooth(&faces[i], &faces[k], least_cosine))
                 sum = vec_add(sum, faces[k].weighted);
         normals[corners[i]] = pack_normal(sum);
     }

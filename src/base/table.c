@@ -1,0 +1,43 @@
+#include "base/table.h"
+
+#include <stdint.h>
+#include <string.h>
+
+struct TableEntry {
+    TableEntry *children[4];
+    void *value;
+    size_t size;
+    char key[];
+};
+
+/* Each level takes the next two bits of the key's FNV-1a hash. */
+static TableEntry **link_to(Table *table, const void *key, size_t size)
+{
+    uint64_t hash = 0xCBF29CE484222325;
+    for (size_t i = 0; i < size; i++)
+        hash = (hash ^ ((const uint8_t *)key)[i]) * 0x100000001B3;
+    hash *= 0x9E3779B97F4A7C15;
+    TableEntry **link = &table->root;
+    for (; *link && ((*link)->size != size || memcmp((*link)->key, key, size) != 0); hash <<= 2)
+        link = &(*link)->children[hash >> 62];
+    return link;
+}
+
+void **table_slot(Table *table, Arena *arena, const void *key, size_t size)
+{
+    TableEntry **link = link_to(table, key, size);
+    if (!*link) {
+        *link = arena_take_zeroed(arena, 1, sizeof **link + size);
+        if (!*link)
+            return NULL;
+        (*link)->size = size;
+        memcpy((*link)->key, key, size);
+    }
+    return &(*link)->value;
+}
+
+void *table_value(Table table, const void *key, size_t size)
+{
+    const TableEntry *entry = *link_to(&table, key, size);
+    return entry ? entry->value : NULL;
+}

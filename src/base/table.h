@@ -1,0 +1,18 @@
+/* Values found by a key of any bytes: a trie of hashes, which lives in an arena. */
+#pragma once
+
+#include "base/arena.h"
+
+typedef struct TableEntry TableEntry;
+
+/* A zeroed Table is empty. */
+typedef struct {
+    TableEntry *root;
+} Table;
+
+/* Where the key's value is kept, which is NULL at first. The key is copied. NULL if there is no
+ * memory. */
+void **table_slot(Table *table, Arena *arena, const void *key, size_t size);
+
+/* NULL if the key has no value. */
+void *table_value(Table table, const void *key, size_t size);
