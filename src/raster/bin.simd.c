@@ -77,7 +77,11 @@ static void place_clusters(RasterPass *pass, int instance, int first)
         choose(unbounded | -pulled_nearer, splat(-INFINITY), extent.depth.low - rounding);
 
     Ints in_view = ((extent.shared_codes & PAST_ONE_SIDE) == 0) & (nearest < view->farthest);
-    EACH_LANE_IN (lane, in_view & (lane_numbers() < mesh->cluster_count - first))
+    EACH_LANE_IN (lane, in_view & (lane_numbers() < mesh->cluster_count - first)) {
+        Solidity solidity =
+            mesh->has_cutoffs ? cluster_solidity(mesh, &mesh->clusters[first + lane]) : SOLID;
+        if (solidity == CUT_AWAY)
+            continue;
         pass->placements[pass->placement_count++] =
             (Placement){.instance = instance,
                         .cluster = first + (int)lane,
@@ -86,7 +90,9 @@ static void place_clusters(RasterPass *pass, int instance, int first)
                         .right = (int16_t)right[lane],
                         .bottom = (int16_t)bottom[lane],
                         .nearest = nearest[lane],
-                        .needs_clipping = extent.any_codes[lane] & NEEDS_CLIPPING};
+                        .needs_clipping = extent.any_codes[lane] & NEEDS_CLIPPING,
+                        .has_holes = solidity == HOLED};
+    }
 }
 
 bool simd(bin_pass)(RasterPass *pass, Arena *arena, const Stage *stage, const RasterView *view)

@@ -47,7 +47,7 @@ typedef struct {
     int instance, cluster;
     int16_t left, top, right, bottom; /* pixels, inclusive */
     float nearest;
-    bool needs_clipping;
+    bool needs_clipping, has_holes;
 } Placement;
 
 typedef struct {

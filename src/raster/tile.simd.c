@@ -26,8 +26,8 @@ INLINE Vec3s divide(Vec4s clip)
     return (Vec3s){clip.x / clip.w, clip.y / clip.w, clip.z / clip.w};
 }
 
-static void draw_clipped(const RasterPass *pass, ClipPoint corners[MAX_CLIPPED_CORNERS], int32_t id,
-                         float dropped_area, Tile *tile)
+static void draw_clipped(const RasterPass *pass, ClipPoint corners[MAX_CLIPPED_CORNERS],
+                         const TriangleList *list, int triangle, Tile *tile)
 {
     static const uint8_t hub[2 * MAX_CLIPPED_CORNERS] = {0};
     static const uint8_t rim[2 * MAX_CLIPPED_CORNERS + 2] = {1, 2,  3,  4,  5,  6,  7, 8,
@@ -38,8 +38,12 @@ static void draw_clipped(const RasterPass *pass, ClipPoint corners[MAX_CLIPPED_C
         Vec4s clip = LOAD_ROWS((const float *)(corners + v), lane_numbers(), 4);
         store_window_vertices(&pass->view, tile, divide(clip), splat_int(0), vertices + v);
     }
-    TriangleList fan = {
-        vertices, {hub, rim, rim + 1}, count - 2, .first_id = id, .dropped_area = dropped_area};
+    TriangleList fan = {vertices,
+                        {hub, rim, rim + 1},
+                        count - 2,
+                        .first_id = list->first_id + triangle,
+                        .dropped_area = list->dropped_area,
+                        .holes = list->holes};
     simd(draw_triangles)(pass, &fan, tile);
 }
 
@@ -58,8 +62,7 @@ static void clip_triangles(const RasterPass *pass, const TriangleList *list,
             ClipPoint corners[MAX_CLIPPED_CORNERS] = {0};
             for (int c = 0; c < 3; c++)
                 corners[c] = points[list->corners[c][first + lane]];
-            draw_clipped(pass, corners, list->first_id + first + (int)lane, list->dropped_area,
-                         tile);
+            draw_clipped(pass, corners, list, first + (int)lane, tile);
         }
     }
 }
@@ -86,7 +89,7 @@ static void draw_cluster(const RasterPass *pass, const Placement *placement, Til
     const Cluster cluster = mesh->clusters[placement->cluster];
     const float *positions = mesh->vertices + 4 * (size_t)cluster.first_vertex, *w = to_clip.m[3];
     bool affine = w[0] == 0 && w[1] == 0 && w[2] == 0 && w[3] == 1,
-         clipping = placement->needs_clipping;
+         clipping = placement->needs_clipping, keeps_points = clipping || placement->has_holes;
 
     _Alignas(64) WindowVertex vertices[CLUSTER_VERTICES];
     _Alignas(64) ClipPoint points[CLUSTER_VERTICES];
@@ -95,11 +98,11 @@ static void draw_cluster(const RasterPass *pass, const Placement *placement, Til
         Vec4s clip = times_point(&to_clip, pass->shifts ? shifted(pass, placement->instance, vertex)
                                                         : xyz(vertex));
         Ints codes = {0};
-        if (clipping) {
+        if (clipping)
             codes = outcode(&view, sides_around(&view, place.x, place.y, place.width, place.height),
                             clip);
+        if (keeps_points)
             STORE_ROWS((float *)(points + v), lane_numbers(), 4, clip);
-        }
         store_window_vertices(&view, &place, affine ? xyz(clip) : divide(clip), codes,
                               vertices + v);
     }
@@ -109,6 +112,12 @@ static void draw_cluster(const RasterPass *pass, const Placement *placement, Til
                              pass->dropped_area ? pass->dropped_area[placement->instance] : 0};
     for (int c = 0; c < 3; c++)
         list.corners[c] = mesh->corners[c] + cluster.first_triangle;
+    Holes holes;
+    if (placement->has_holes) {
+        simd(find_holes)(&holes, &pass->view, tile, mesh, &mesh->clusters[placement->cluster],
+                         points);
+        list.holes = &holes;
+    }
     if (tile->ids) {
         list.first_id = tile->drawn_count * CLUSTER_TRIANGLES;
         tile->drawn[tile->drawn_count++] = placement;

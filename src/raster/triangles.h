@@ -1,7 +1,7 @@
 /* Inside the rasterizer: from window vertices to pixels. */
 #pragma once
 
-#include "raster/raster.h"
+#include "raster/holes.h"
 
 /* x and y are subpixels from the tile's first sample, as integers in a float's place. */
 typedef struct {
@@ -15,6 +15,7 @@ typedef struct {
     int count;
     int32_t first_id, id_step; /* the pieces of a clipped triangle share its id */
     float dropped_area;        /* triangles whose area has this sign are left out */
+    const Holes *holes;        /* NULL if they are solid */
 } TriangleList;
 
 /* Skips the triangles that have a vertex which needs clipping. */

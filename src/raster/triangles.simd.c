@@ -36,9 +36,23 @@ __attribute__((cold, noinline)) static void break_ties(const RasterPass *pass, c
             *held = id;
 }
 
-INLINE void test_fragments(const RasterPass *pass, const Tile *tile, Fragments *queue,
-                           bool with_ids)
+/* A fragment in a hole gets a NaN for its depth, which loses every test. */
+static void cut_fragments(const Holes *holes, Fragments *queue)
 {
+    for (int i = 0; i < queue->count; i += LANES) {
+        Ints queued = lane_numbers() < queue->count - i;
+        Ints triangles = load_ints(queue->id + i) & (CLUSTER_TRIANGLES - 1);
+        Ints solid =
+            simd(solid_pixels)(holes, triangles & queued, load_ints(queue->pixel + i) & queued);
+        store(queue->depth + i, (Floats)((Ints)load(queue->depth + i) | ~solid));
+    }
+}
+
+INLINE void test_fragments(const RasterPass *pass, const Tile *tile, Fragments *queue,
+                           bool with_ids, const Holes *holes)
+{
+    if (holes)
+        cut_fragments(holes, queue);
     float *depths = tile->depth;
     int32_t *ids = tile->ids;
     for (int i = 0, count = queue->count; i < count; i++) {
@@ -102,7 +116,7 @@ INLINE void find_spans(const Triangles *t, unsigned i, Spans *spans)
 }
 
 INLINE void draw_one(const RasterPass *pass, const Tile *tile, const Triangles *t, unsigned i,
-                     int32_t id, bool with_ids)
+                     int32_t id, bool with_ids, const Holes *holes)
 {
     int left = t->left[i], right = t->right[i], box_top = t->top[i], box_bottom = t->bottom[i];
     Spans spans;
@@ -134,6 +148,12 @@ INLINE void draw_one(const RasterPass *pass, const Tile *tile, const Triangles *
             Floats depth =
                 (Floats)((Ints)depth_at(base, per_1, per_2, e1, e2) | (e0 | e1 | e2) >> 31);
             Floats held = load(depths + pixel);
+            if (holes && at_most_bits(depth, held)) {
+                int y = (int)(pixel - strip * STRIP_PITCH) / STRIP_WIDTH;
+                Ints solid =
+                    simd(solid_patch)(holes, id % CLUSTER_TRIANGLES, strip * STRIP_WIDTH, y);
+                depth = (Floats)((Ints)depth | ~solid);
+            }
             store(depths + pixel, minimum(depth, held));
             if (with_ids) {
                 store_ints(ids + pixel,
@@ -203,7 +223,8 @@ INLINE void fill_tile(Tile *tile, const Triangles *t, int i, int32_t id)
     tile->blank = false;
 }
 
-INLINE void draw_list(const RasterPass *pass, const TriangleList *list, Tile *tile, bool with_ids)
+INLINE void draw_list(const RasterPass *pass, const TriangleList *list, Tile *tile, bool with_ids,
+                      const Holes *holes)
 {
     Fragments queue;
     queue.count = 0;
@@ -225,26 +246,35 @@ INLINE void draw_list(const RasterPass *pass, const TriangleList *list, Tile *ti
         Ints ids = list->first_id + (first + lane_numbers()) * list->id_step;
         if (tile->blank) {
             Ints covers = covers_tile(pass, &t);
-            if (pass->view.shortcuts && any(covers)) {
+            if (pass->view.shortcuts && !holes && any(covers)) {
                 fill_tile(tile, &t, first_lane(covers), ids[first_lane(covers)]);
                 t.drawn &= lane_numbers() != first_lane(covers);
             }
             simd(clear_blank)(pass, tile);
         }
         Ints small = ((t.right - t.left) | (t.bottom - t.top)) < SMALL;
-        queue_small(&t, t.drawn & small, ids, &queue, with_ids);
+        queue_small(&t, t.drawn & small, ids, &queue, with_ids || holes);
         if (queue.count > QUEUE)
-            test_fragments(pass, tile, &queue, with_ids);
+            test_fragments(pass, tile, &queue, with_ids, holes);
         EACH_LANE_IN (lane, t.drawn & ~small)
-            draw_one(pass, tile, &t, lane, ids[lane], with_ids);
+            draw_one(pass, tile, &t, lane, ids[lane], with_ids, holes);
     }
-    test_fragments(pass, tile, &queue, with_ids);
+    test_fragments(pass, tile, &queue, with_ids, holes);
+}
+
+/* Apart, so that solid triangles' loops keep their registers. */
+__attribute__((noinline)) static void draw_holed(const RasterPass *pass, const TriangleList *list,
+                                                 Tile *tile)
+{
+    draw_list(pass, list, tile, tile->ids, list->holes);
 }
 
 void simd(draw_triangles)(const RasterPass *pass, const TriangleList *list, Tile *tile)
 {
-    if (tile->ids)
-        draw_list(pass, list, tile, true);
+    if (list->holes)
+        draw_holed(pass, list, tile);
+    else if (tile->ids)
+        draw_list(pass, list, tile, true, NULL);
     else
-        draw_list(pass, list, tile, false);
+        draw_list(pass, list, tile, false, NULL);
 }

@@ -1,6 +1,7 @@
 /* A drawn tile is shaded in blocks of 16 × 16 pixels, in a few short loops over each. */
 #pragma once
 
+#include "material/planes.h"
 #include "render/frame.h"
 #include "shadow/receive.h"
 
@@ -11,6 +12,7 @@ typedef struct {
     const Worker *worker;
     Tile camera, map;
     int sample;
+    bool painted;                                /* its colours may come from maps or vertices */
     int32_t block_ids[TILE_BLOCKS][TILE_BLOCKS]; /* the one triangle shown, or SEVERAL_TRIANGLES */
     int ground_cluster; /* its place in camera.drawn, in a transparent frame */
 } TileJob;
@@ -71,6 +73,13 @@ INLINE float screen_top(const TileJob *job)
 
 /* Finds the triangles that the tile shows, and sets up a surface for each. */
 void simd(find_surfaces)(TileJob *job);
+
+/* For the triangles of a cluster from `first` on. */
+Barycentrics simd(weights_in_tile)(const TileJob *job, const Placement *placement, int first);
+
+/* In a painted tile, these follow the surfaces. */
+void simd(find_paints)(const TileJob *job);
+void simd(paint_block)(const TileJob *job, Block *block);
 
 /* Fills in the surfaces of the block at block->x, block->y. */
 void simd(load_surfaces)(const TileJob *job, Block *block);

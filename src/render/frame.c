@@ -134,9 +134,11 @@ bool worker_create(Worker *worker, Arena *arena, const Frame *frame)
     worker->drawn = TAKE(arena, const Placement *, clusters);
     worker->surface_of = TAKE(arena, int32_t, clusters * CLUSTER_TRIANGLES + MAX_LANES);
     worker->surfaces = TAKE(arena, float, (TILE * TILE + 2) * SURFACE_FLOATS);
+    worker->paints =
+        TAKE(arena, float, frame->stage.has_paint ? (TILE * TILE + 2) * PAINT_FLOATS : 0);
     worker->sums = TAKE(arena, float, frame->samples > 1 ? 4 * TILE * TILE : 0);
     if (!worker->depth || !worker->map_depth || !worker->ids || !worker->drawn ||
-        !worker->surface_of || !worker->surfaces || !worker->sums)
+        !worker->surface_of || !worker->surfaces || !worker->paints || !worker->sums)
         return false;
     worker->surface_of += MAX_LANES; /* so that the id of no triangle, -1, has a place too */
     return true;

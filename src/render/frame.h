@@ -45,7 +45,8 @@ typedef struct {
 enum {
     /* Room for a Tile's values, whichever way the kernels lay them out. */
     TILE_ROOM = TILE * (TILE + 4),
-    SURFACE_FLOATS = 16
+    SURFACE_FLOATS = 16,
+    PAINT_FLOATS = 24
 };
 
 typedef struct {
@@ -53,7 +54,7 @@ typedef struct {
     int32_t *ids;
     const Placement **drawn;
     int32_t *surface_of; /* for each triangle id, its place in `surfaces` */
-    float *surfaces;
+    float *surfaces, *paints;
     float *sums; /* of a tile's samples, where a pixel has several */
 } Worker;
 

@@ -74,22 +74,49 @@ INLINE Floats bulge(Vec3s edge_1, Vec3s edge_2, Vec3s turn_1, Vec3s turn_2)
            4;
 }
 
+INLINE void find_to_tile(const TileJob *job, const Placement *placement, float to_tile[3][4])
+{
+    const float(*m)[4] = job->frame->transforms[placement->instance].to_screen.m;
+    float left = screen_left(job), top = screen_top(job);
+    for (int k = 0; k < 4; k++) {
+        to_tile[0][k] = m[0][k] - left * m[3][k];
+        to_tile[1][k] = m[1][k] - top * m[3][k];
+        to_tile[2][k] = m[3][k];
+    }
+}
+
+INLINE Vec3s point_on_screen(const float rows[3][4], Vec3s point)
+{
+    return add3(on_screen(rows, point), splat3((float[]){rows[0][3], rows[1][3], rows[2][3]}));
+}
+
+INLINE Barycentrics weights_of(const Corners *c, const float to_tile[3][4])
+{
+    return barycentrics(point_on_screen(to_tile, c->origin), on_screen(to_tile, c->edge_1),
+                        on_screen(to_tile, c->edge_2));
+}
+
+Barycentrics simd(weights_in_tile)(const TileJob *job, const Placement *placement, int first)
+{
+    const Mesh *mesh = job->frame->stage.instances[placement->instance].mesh;
+    Corners corners = load_corners(mesh, &mesh->clusters[placement->cluster], first);
+    float to_tile[3][4];
+    find_to_tile(job, placement, to_tile);
+    return weights_of(&corners, to_tile);
+}
+
 static void set_up_surfaces(const TileJob *job, const Placement *placement,
                             const float to_tile[3][4], int first, Ints slots)
 {
     const Instance *instance = &job->frame->stage.instances[placement->instance];
     const SurfaceTransform *transform = &job->frame->transforms[placement->instance];
-    Corners c = load_corners(instance->mesh, &instance->mesh->clusters[placement->cluster], first);
+    const Cluster *cluster = &instance->mesh->clusters[placement->cluster];
+    Corners c = load_corners(instance->mesh, cluster, first);
 
-    /* At pixel p = (x, y, 1), the barycentric weights of corners 1 and 2 are p · weight_1 and
-     * p · weight_2, over p · total. A normal is made unit later, so the division can be left out.
-     */
-    Vec3s origin = add3(on_screen(to_tile, c.origin),
-                        splat3((float[]){to_tile[0][3], to_tile[1][3], to_tile[2][3]}));
-    Vec3s edge_1 = on_screen(to_tile, c.edge_1), edge_2 = on_screen(to_tile, c.edge_2);
-    Vec3s total = cross3(edge_1, edge_2), weight_1 = cross3(edge_2, origin),
-          weight_2 = cross3(origin, edge_1);
-    Floats winding = dot3(origin, total);
+    /* A normal is made unit later, so the weights' division can be left out. */
+    Barycentrics weights = weights_of(&c, to_tile);
+    Vec3s total = weights.total, weight_1 = weights.weight_1, weight_2 = weights.weight_2;
+    Floats winding = dot3(point_on_screen(to_tile, c.origin), total);
 
     Vec3s face = times_direction(&transform->normals, cross3(c.edge_1, c.edge_2));
     face =
@@ -126,8 +153,9 @@ static void set_up_surfaces(const TileJob *job, const Placement *placement,
     }
     Floats rise = bulge(times_direction(&transform->sizes, c.edge_1),
                         times_direction(&transform->sizes, c.edge_2), turn_1, turn_2);
-    Vec4s last = {splat((float)instance->color.x), splat((float)instance->color.y),
-                  splat((float)instance->color.z), instance->receive ? rise : splat(-1)};
+    Vec3 color = base_color(instance, cluster);
+    Vec4s last = {splat((float)color.x), splat((float)color.y), splat((float)color.z),
+                  instance->receive ? rise : splat(-1)};
     STORE_ROWS(surfaces + 12, places.at, SURFACE_FLOATS, last);
 }
 
@@ -136,15 +164,13 @@ void simd(find_surfaces)(TileJob *job)
     mark_visible(job);
     memset(job->worker->surfaces, 0, SURFACE_FLOATS * sizeof(float));
     int next_slot = FIRST_SURFACE;
+    job->painted = false;
     for (int i = 0; i < job->camera.drawn_count; i++) {
         const Placement *placement = job->camera.drawn[i];
-        const float(*m)[4] = job->frame->transforms[placement->instance].to_screen.m;
-        float to_tile[3][4], left = screen_left(job), top = screen_top(job);
-        for (int k = 0; k < 4; k++) {
-            to_tile[0][k] = m[0][k] - left * m[3][k];
-            to_tile[1][k] = m[1][k] - top * m[3][k];
-            to_tile[2][k] = m[3][k];
-        }
+        const Mesh *mesh = job->frame->stage.instances[placement->instance].mesh;
+        job->painted |= mesh->uvs || mesh->colors;
+        float to_tile[3][4];
+        find_to_tile(job, placement, to_tile);
         int32_t *marks = job->worker->surface_of + (ptrdiff_t)i * CLUSTER_TRIANGLES;
         for (int first = 0; first < CLUSTER_TRIANGLES; first += LANES) {
             Ints visible = load_ints(marks + first) != 0;
@@ -157,11 +183,9 @@ void simd(find_surfaces)(TileJob *job)
             set_up_surfaces(job, placement, to_tile, first, slots);
         }
     }
-}
-
-INLINE Vec4s splat_row(const float *row)
-{
-    return (Vec4s){splat(row[0]), splat(row[1]), splat(row[2]), splat(row[3])};
+    job->painted &= job->frame->image.channels == 4;
+    if (job->painted)
+        simd(find_paints)(job);
 }
 
 /* Of any length. */
@@ -264,4 +288,6 @@ void simd(load_surfaces)(const TileJob *job, Block *block)
         load_one(job, block, sole);
     else
         load_several(job, block);
+    if (job->painted)
+        simd(paint_block)(job, block);
 }

@@ -33,3 +33,15 @@ static inline Material plain_material(const char *name)
 {
     return (Material){name, {1, 1, 1}, 1, 0, UNMAPPED, UNMAPPED};
 }
+
+/* The bitmap must be filled. */
+static inline bool has_alpha(const Mapping *mapping)
+{
+    return mapping->bitmap && !mapping->bitmap->opaque;
+}
+
+/* Whether the colour map has holes, whose colours must not bleed into their rims. */
+static inline bool weighs_by_alpha(const Material *material)
+{
+    return material->cutoff > 0 && has_alpha(&material->color_map);
+}

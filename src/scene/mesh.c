@@ -1,27 +1,36 @@
 #include "scene/mesh.h"
 
 #include "base/isa.h"
+#include "scene/material_groups.h"
 
 #include <string.h>
 
-enum { MORTON_BITS = 10, RADIX_BITS = 11 };
+enum { MORTON_BITS = 10, RADIX_BITS = 11, NO_UV = -1 };
 
 typedef struct {
     uint32_t key;
     int32_t face;
 } SortedFace;
 
+/* Far past any texture's detail, and small enough to multiply. */
+#define MAX_UV 1e9f
+
 typedef struct {
     const Geometry *geometry;
     Mesh *mesh;
     Vec3 centre;
     double shrink;
-    SortedFace *faces;
+    bool has_uvs;
     LIST(Cluster) clusters;
-    int *vertex_of;   /* for each position, its latest vertex */
-    int *position_of; /* for each vertex */
-    int vertex_count;
+    int *position_of, *uv_of;  /* for each vertex; NO_UV where its material has no map */
     int32_t (*normal_sums)[3]; /* of the corners at each position */
+
+    /* While the clusters are cut: */
+    SortedFace *faces;
+    const Material *material;
+    int *vertex_of;                     /* for each position, its latest vertex */
+    int earlier_twin[CLUSTER_VERTICES]; /* for each of a cluster's vertices, the one before it there
+                                         */
 } Builder;
 
 static Vec3 stored(const Builder *builder, int position)
@@ -77,8 +86,8 @@ static uint32_t sort_key(const Builder *builder, const Face *face)
            spread_bits(centre.y);
 }
 
-/* Returns whichever of the two arrays ends up sorted. */
-static SortedFace *radix_sort(SortedFace *faces, SortedFace *spare, int count)
+/* Its three rounds leave the sorted faces in `spare`. */
+static void radix_sort(SortedFace *faces, SortedFace *spare, int count)
 {
     const uint32_t digit = (1 << RADIX_BITS) - 1;
     for (int shift = 0; shift < 32; shift += RADIX_BITS) {
@@ -93,28 +102,64 @@ static SortedFace *radix_sort(SortedFace *faces, SortedFace *spare, int count)
         spare = faces;
         faces = sorted;
     }
-    return faces;
+}
+
+static bool has_map(const Material *material)
+{
+    return material && (material->color_map.bitmap || material->alpha_map.bitmap);
+}
+
+static TexturePoint uv_at(const Geometry *geometry, int uv)
+{
+    if (uv < 0)
+        return (TexturePoint){0, 0};
+    TexturePoint point = geometry->uvs.items[uv];
+    return (TexturePoint){CLAMP(point.u, -MAX_UV, MAX_UV), CLAMP(point.v, -MAX_UV, MAX_UV)};
+}
+
+static bool same_uv(const Geometry *geometry, int first, int second)
+{
+    if (first == second)
+        return true;
+    TexturePoint a = uv_at(geometry, first), b = uv_at(geometry, second);
+    return a.u == b.u && a.v == b.v;
+}
+
+/* The corners of a cluster share a vertex if they have the same position and uv. */
+static int vertex_in(Builder *builder, Cluster *cluster, int position, int uv)
+{
+    int *latest = &builder->vertex_of[position];
+    for (int v = *latest; v >= cluster->first_vertex;
+         v = builder->earlier_twin[v - cluster->first_vertex])
+        if (!builder->has_uvs || same_uv(builder->geometry, builder->uv_of[v], uv))
+            return v - cluster->first_vertex;
+    builder->earlier_twin[cluster->vertex_count] = *latest;
+    *latest = cluster->first_vertex + cluster->vertex_count;
+    builder->position_of[*latest] = position;
+    if (builder->has_uvs)
+        builder->uv_of[*latest] = uv;
+    return cluster->vertex_count++;
 }
 
 /* Packs sorted faces into one cluster, or more if they do not fit. */
 static bool add_clusters(Builder *builder, int first, int end)
 {
+    Mesh *mesh = builder->mesh;
+    bool mapped = has_map(builder->material);
     while (first < end) {
-        Cluster cluster = {.first_vertex = builder->vertex_count, .first_triangle = first};
+        Cluster cluster = {.first_vertex = mesh->vertex_count,
+                           .first_triangle = first,
+                           .material = builder->material};
         for (; first < end && cluster.triangle_count < CLUSTER_TRIANGLES &&
                cluster.vertex_count + 3 <= CLUSTER_VERTICES;
-             first++, cluster.triangle_count++)
-            for (int c = 0; c < 3; c++) {
-                int position =
-                    builder->geometry->faces.items[builder->faces[first].face].corners[c].position;
-                int *vertex = &builder->vertex_of[position];
-                if (*vertex < cluster.first_vertex) {
-                    *vertex = cluster.first_vertex + cluster.vertex_count++;
-                    builder->position_of[*vertex] = position;
-                }
-                builder->mesh->corners[c][first] = (uint8_t)(*vertex - cluster.first_vertex);
-            }
-        builder->vertex_count += cluster.vertex_count;
+             first++, cluster.triangle_count++) {
+            mesh->order[first] = builder->faces[first].face;
+            const Corner *corners = builder->geometry->faces.items[mesh->order[first]].corners;
+            for (int c = 0; c < 3; c++)
+                mesh->corners[c][first] = (uint8_t)vertex_in(builder, &cluster, corners[c].position,
+                                                             mapped ? corners[c].uv : NO_UV);
+        }
+        mesh->vertex_count += cluster.vertex_count;
         if (!PUSH(builder->clusters, cluster))
             return false;
     }
@@ -134,7 +179,32 @@ static bool cut_into_clusters(Builder *builder, int first, int end)
     return cut_into_clusters(builder, first, middle) && cut_into_clusters(builder, middle, end);
 }
 
-static void fill_cluster(const Builder *builder, const PackedNormal *normals, int index)
+static PackedColor pack_color(VertexColor color)
+{
+    const float values[] = {color.r, color.g, color.b, color.a};
+    PackedColor packed;
+    for (int c = 0; c < 4; c++)
+        packed.rgba[c] = (uint16_t)(CLAMP(values[c], 0, 1) * FULL_COLOR + 0.5f);
+    return packed;
+}
+
+static void fill_attributes(const Builder *builder, Cluster *cluster)
+{
+    const Mesh *mesh = builder->mesh;
+    int first = cluster->first_vertex, end = first + cluster->vertex_count;
+    for (int v = first; mesh->uvs && v < end; v++)
+        mesh->uvs[v] = uv_at(builder->geometry, builder->uv_of[v]);
+    int least = FULL_COLOR, greatest = mesh->colors ? 0 : FULL_COLOR;
+    for (int v = first; mesh->colors && v < end; v++) {
+        mesh->colors[v] = pack_color(builder->geometry->colors.items[builder->position_of[v]]);
+        least = MIN(least, mesh->colors[v].rgba[3]);
+        greatest = MAX(greatest, mesh->colors[v].rgba[3]);
+    }
+    cluster->least_alpha = (float)least / FULL_COLOR;
+    cluster->greatest_alpha = (float)greatest / FULL_COLOR;
+}
+
+static void fill_cluster(const Builder *builder, int index)
 {
     Mesh *mesh = builder->mesh;
     Cluster cluster = mesh->clusters[index] = builder->clusters.items[index];
@@ -155,78 +225,111 @@ static void fill_cluster(const Builder *builder, const PackedNormal *normals, in
         mesh->box_centre[axis][index] = (float)centre[axis];
         mesh->box_half[axis][index] = (float)(half[axis] + slack);
     }
-    for (int t = cluster.first_triangle; t < cluster.first_triangle + cluster.triangle_count; t++) {
-        mesh->order[t] = builder->faces[t].face;
-        for (int corner = 0; corner < 3; corner++)
-            mesh->normals[corner][t] = normals[3 * mesh->order[t] + corner];
-    }
+    fill_attributes(builder, &mesh->clusters[index]);
 }
 
-static bool sort_faces(Builder *builder, Arena *scratch, int threads)
+/* Sorts and cuts the faces of each material by themselves. */
+static bool cut_groups(Builder *builder, const FaceRun *runs, SortedFace *unsorted, int threads)
 {
-    int count = builder->mesh->triangle_count;
-    SortedFace *faces = TAKE(scratch, SortedFace, 2 * count);
-    if (!faces)
-        return false;
-#pragma omp parallel for num_threads(threads) if (count > 8192)
-    for (int f = 0; f < count; f++)
-        faces[f] = (SortedFace){sort_key(builder, &builder->geometry->faces.items[f]), f};
-    builder->faces = radix_sort(faces, faces + count, count);
+    Mesh *mesh = builder->mesh;
+    for (int first = 0, end = 0; first < mesh->triangle_count; first = end) {
+        builder->material = runs->material;
+        mesh->has_cutoffs |= runs->material && runs->material->cutoff > 0;
+        for (; end < mesh->triangle_count && runs->material == builder->material; runs++)
+            for (int f = runs->first; f < runs->end; f++)
+                unsorted[end++].face = f;
+#pragma omp parallel for num_threads(threads) if (end - first > 8192)
+        for (int i = first; i < end; i++)
+            unsorted[i].key = sort_key(builder, &builder->geometry->faces.items[unsorted[i].face]);
+        radix_sort(unsorted + first, builder->faces + first, end - first);
+        if (!cut_into_clusters(builder, first, end))
+            return false;
+    }
     return true;
 }
 
-static bool find_clusters(Builder *builder, Arena *arena, Arena *scratch)
+/* Each of the three steps frees its own scratch, which keeps the peak low. */
+static bool find_clusters(Builder *builder, Arena *arena, int threads)
 {
     Mesh *mesh = builder->mesh;
     size_t position_count = builder->geometry->positions.count;
-    builder->vertex_of = TAKE(scratch, int, position_count);
-    builder->position_of = TAKE(scratch, int, 3 * mesh->triangle_count);
-    builder->normal_sums = arena_take_zeroed(scratch, position_count, sizeof *builder->normal_sums);
-    bool ok = builder->vertex_of && builder->position_of && builder->normal_sums;
+    Arena scratch = {0};
+    const FaceRun *runs = group_by_material(&scratch, builder->geometry);
+    SortedFace *unsorted = TAKE(&scratch, SortedFace, mesh->triangle_count);
+    builder->faces = TAKE(&scratch, SortedFace, mesh->triangle_count);
+    builder->vertex_of = TAKE(&scratch, int, position_count);
+    mesh->order = TAKE(arena, int32_t, mesh->triangle_count);
+    bool ok = runs && unsorted && builder->faces && builder->vertex_of && mesh->order;
     for (int c = 0; c < 3; c++) {
         mesh->corners[c] = TAKE_ZEROED(arena, uint8_t, mesh->triangle_count + MAX_LANES);
         ok = ok && mesh->corners[c];
     }
-    if (!ok)
-        return false;
-    memset(builder->vertex_of, -1, position_count * sizeof(int));
-    return cut_into_clusters(builder, 0, mesh->triangle_count);
+    if (ok)
+        memset(builder->vertex_of, -1, position_count * sizeof(int));
+    ok = ok && cut_groups(builder, runs, unsorted, threads);
+    arena_free(&scratch);
+    return ok;
 }
 
-static void sum_normals(const Builder *builder, const PackedNormal *normals)
+static bool fill_normals(const Builder *builder, Arena *arena, double crease, int threads)
 {
-    for (int f = 0; f < builder->mesh->triangle_count; f++)
+    Mesh *mesh = builder->mesh;
+    Arena scratch = {0};
+    const PackedNormal *normals = corner_normals(&scratch, builder->geometry, crease, threads);
+    bool ok = normals;
+    for (int c = 0; c < 3; c++) {
+        mesh->normals[c] = TAKE_ZEROED(arena, PackedNormal, mesh->triangle_count + MAX_LANES);
+        ok = ok && mesh->normals[c];
+    }
+    int count = ok ? mesh->triangle_count : 0;
+#pragma omp parallel for num_threads(threads) if (count > 8192)
+    for (int t = 0; t < count; t++)
+        for (int c = 0; c < 3; c++)
+            mesh->normals[c][t] = normals[3 * mesh->order[t] + c];
+    arena_free(&scratch);
+    return ok;
+}
+
+static void sum_normals(const Builder *builder, const Cluster *cluster)
+{
+    const Mesh *mesh = builder->mesh;
+    const int *position_of = builder->position_of + cluster->first_vertex;
+    for (int t = cluster->first_triangle, end = t + cluster->triangle_count; t < end; t++)
         for (int c = 0; c < 3; c++) {
-            int32_t *sum =
-                builder->normal_sums[builder->geometry->faces.items[f].corners[c].position];
+            int32_t *sum = builder->normal_sums[position_of[mesh->corners[c][t]]];
+            PackedNormal normal = mesh->normals[c][t];
             for (int axis = 0; axis < 3; axis++)
-                sum[axis] =
-                    (int32_t)((uint32_t)sum[axis] +
-                              (uint32_t)(((normals[3 * f + c] >> 10 * axis & 1023) ^ 512) - 512));
+                sum[axis] = (int32_t)((uint32_t)sum[axis] +
+                                      (uint32_t)(((normal >> 10 * axis & 1023) ^ 512) - 512));
         }
 }
 
-static bool fill_mesh(Builder *builder, Arena *arena, const PackedNormal *normals, int threads)
+static bool fill_vertices(Builder *builder, Arena *arena, Arena *scratch, int threads)
 {
     Mesh *mesh = builder->mesh;
+    const Geometry *geometry = builder->geometry;
+    size_t padded = (size_t)mesh->vertex_count + CLUSTER_VERTICES;
+    builder->normal_sums =
+        arena_take_zeroed(scratch, geometry->positions.count, sizeof *builder->normal_sums);
     mesh->cluster_count = (int)builder->clusters.count;
     mesh->clusters = TAKE(arena, Cluster, mesh->cluster_count);
-    mesh->vertices =
-        TAKE_ZEROED(arena, float, 4 * (size_t)(builder->vertex_count + CLUSTER_VERTICES));
-    mesh->order = TAKE(arena, int32_t, mesh->triangle_count);
-    bool ok = normals && mesh->clusters && mesh->vertices && mesh->order;
+    mesh->vertices = TAKE_ZEROED(arena, float, 4 * padded);
+    mesh->uvs = builder->has_uvs ? TAKE_ZEROED(arena, TexturePoint, padded) : NULL;
+    mesh->colors = geometry->colors.count ? TAKE_ZEROED(arena, PackedColor, padded) : NULL;
+    bool ok = builder->normal_sums && mesh->clusters && mesh->vertices &&
+              (mesh->uvs || !builder->has_uvs) && (mesh->colors || !geometry->colors.count);
     for (int i = 0; i < 3; i++) {
         mesh->box_centre[i] = TAKE_ZEROED(arena, float, mesh->cluster_count + MAX_LANES);
         mesh->box_half[i] = TAKE_ZEROED(arena, float, mesh->cluster_count + MAX_LANES);
-        mesh->normals[i] = TAKE_ZEROED(arena, PackedNormal, mesh->triangle_count + MAX_LANES);
-        ok = ok && mesh->box_centre[i] && mesh->box_half[i] && mesh->normals[i];
+        ok = ok && mesh->box_centre[i] && mesh->box_half[i];
     }
     if (!ok)
         return false;
-    sum_normals(builder, normals);
+    for (int i = 0; i < mesh->cluster_count; i++)
+        sum_normals(builder, &builder->clusters.items[i]);
 #pragma omp parallel for num_threads(threads) if (mesh->cluster_count > 64)
     for (int i = 0; i < mesh->cluster_count; i++)
-        fill_cluster(builder, normals, i);
+        fill_cluster(builder, i);
     return true;
 }
 
@@ -236,11 +339,15 @@ Mesh *mesh_build(Arena *arena, const Geometry *geometry, double crease, int thre
     if (!builder.mesh)
         return NULL;
     builder.mesh->triangle_count = (int)geometry->faces.count;
+    for (size_t i = 0; geometry->uvs.count && i < geometry->runs.count; i++)
+        builder.has_uvs |= has_map(geometry->runs.items[i].material);
     recentre(&builder);
     Arena scratch = {0};
-    bool ok =
-        sort_faces(&builder, &scratch, threads) && find_clusters(&builder, arena, &scratch) &&
-        fill_mesh(&builder, arena, corner_normals(&scratch, geometry, crease, threads), threads);
+    builder.position_of = TAKE(&scratch, int, 3 * geometry->faces.count);
+    builder.uv_of = TAKE(&scratch, int, builder.has_uvs ? 3 * geometry->faces.count : 0);
+    bool ok = builder.position_of && builder.uv_of && find_clusters(&builder, arena, threads) &&
+              fill_normals(&builder, arena, crease, threads) &&
+              fill_vertices(&builder, arena, &scratch, threads);
     free(builder.clusters.items);
     arena_free(&scratch);
     return ok ? builder.mesh : NULL;
@@ -259,4 +366,16 @@ Vec3 cluster_vertex(const Mesh *mesh, const Cluster *cluster, int triangle, int 
     int vertex = cluster->first_vertex + mesh->corners[corner][cluster->first_triangle + triangle];
     const float *row = mesh->vertices + 4 * (size_t)vertex;
     return (Vec3){row[0], row[1], row[2]};
+}
+
+Solidity cluster_solidity(const Mesh *mesh, const Cluster *cluster)
+{
+    const Material *material = cluster->material;
+    if (!material || !(material->cutoff > 0))
+        return SOLID;
+    float alpha = (float)material->alpha, cutoff = (float)material->cutoff;
+    if (alpha * cluster->greatest_alpha < cutoff)
+        return CUT_AWAY;
+    bool mapped = mesh->uvs && (has_alpha(&material->color_map) || has_alpha(&material->alpha_map));
+    return mapped || alpha * cluster->least_alpha < cutoff ? HOLED : SOLID;
 }

@@ -72,6 +72,7 @@ bool stage_build(Stage *stage, Arena *arena, const Scene *scene)
         for (int part = 0; part < object->model->part_count; part++) {
             Instance *instance = &stage->instances[stage->instance_count++];
             *instance = instance_of(object, &placed, &object->model->parts[part]);
+            stage->has_paint |= instance->mesh->uvs || instance->mesh->colors;
             bounds = box_union(bounds, transform_box(&instance->to_stage, instance->mesh->bounds));
         }
     }

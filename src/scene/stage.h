@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     Instance *instances;
     int instance_count;
+    bool has_paint;    /* some mesh has uvs or vertex colours */
     Box bounds;        /* of the objects, without the ground */
     Vec3 eye;          /* the stage's origin in the world */
     Matrix view, lens; /* to (right, down, forward), and from there to clip space */
@@ -35,6 +36,16 @@ static inline bool has_role(const Instance *instance, Role role)
 
 /* From its model to the world, less `origin`. */
 Matrix object_placement(const Object *object, Vec3 origin);
+
+/* What a cluster's colour map and vertex colours are multiplied by. */
+static inline Vec3 base_color(const Instance *instance, const Cluster *cluster)
+{
+    Vec3 tint = instance->tint;
+    if (!cluster->material)
+        return instance->mesh->colors ? tint : instance->color;
+    Vec3 own = cluster->material->color;
+    return (Vec3){own.x * tint.x, own.y * tint.y, own.z * tint.z};
+}
 
 /* The corners of one triangle of an instance's cluster, on the stage. */
 void stage_triangle(const Instance *instance, const Cluster *cluster, int triangle,
