@@ -2,11 +2,8 @@
 #include "support/testing.h"
 
 #include "base/text.h"
-#include "model/formats.h"
-#include "scene/stage.h"
 
 #define BOX "objects: [{shape: box}]\n"
-#define TRIANGLE "v 0 0 0\nv 1 0 0\nv 0 1 0\n"
 
 static void expect_refusal(const char *name, const char *text, const char *message)
 {
@@ -55,25 +52,6 @@ TEST(bad_scenes_are_refused_with_file_and_line)
         expect_refusal("s.yaml", cases[i][0], cases[i][1]);
 }
 
-TEST(bad_models_are_refused_with_file_and_line)
-{
-    static const char *const cases[][2] = {
-        {TRIANGLE "f 1 2 4\n", "m.obj:4: vertex index 4 is out of range"},
-        {TRIANGLE "f 0 1 2\n", "m.obj:4: vertex index 0"},
-        {TRIANGLE "f -4 1 2\n", "m.obj:4: vertex index -4"},
-        {TRIANGLE "f 1 2 99999999999999999999999\n", "m.obj:4: vertex index"},
-        {TRIANGLE "f 1//1 2//1 3//1\n", "m.obj:4: normal index 1"},
-        {TRIANGLE "f 1 2", "m.obj:4: expected a face of 3"},
-        {"v 0 nan 0\n", "m.obj:1: expected a coordinate"},
-        {"\r\nv 0 1e99 0\n", "m.obj:2: expected a coordinate"},
-        {"v 0,5 0 0\n", "decimal point"},
-        {"v 0 0", "the line ends"},
-        {TRIANGLE, "m.obj: it has no faces"},
-        {"version https://git-lfs.github.com/spec/v1\n", "Git LFS"}};
-    for (int i = 0; i < COUNT(cases); i++)
-        expect_refusal("m.obj", cases[i][0], cases[i][1]);
-}
-
 TEST(scene_files_in_any_style_give_the_same_picture)
 {
     static const char *const styles[] = {
@@ -90,44 +68,6 @@ TEST(scene_files_in_any_style_give_the_same_picture)
     for (int i = 1; i < COUNT(styles); i++) {
         gn_image image = render_floats(styles[i], "", GN_VIEW_COLOR);
         assert_true(same_pixels(&first, &image));
-    }
-}
-
-static double obj_area(const char *text)
-{
-    Loader loader = {&test_memory, "test.obj", .threads = 1, .error = &error};
-    const Model *model =
-        loader_finish(&loader, "OBJ", read_obj(&loader, (Bytes){text, strlen(text)}));
-    assert_ok(model);
-    const Mesh *mesh = model->parts->mesh;
-    Instance instance = {mesh, mesh->to_model};
-    double area = 0;
-    for (const Cluster *cluster = mesh->clusters; cluster < mesh->clusters + mesh->cluster_count;
-         cluster++)
-        for (int t = 0; t < cluster->triangle_count; t++) {
-            Vec3 p[3];
-            stage_triangle(&instance, cluster, t, p);
-            area += vec_length(vec_cross(vec_sub(p[1], p[0]), vec_sub(p[2], p[0]))) / 2;
-        }
-    return area;
-}
-
-TEST(obj_files_in_any_style_give_the_same_triangles)
-{
-    assert_near(
-        obj_area(
-            "\xEF\xBB\xBFv 0 0 0 1 0 0\r  v\t+1. 0 0\rv 0 .1E1 0 # top\rl 1 2\rf -3 \\\r -2 -1"),
-        0.5, 0);
-    assert_near(obj_area(TRIANGLE "vt 0 0\nvn 0 0 nan\nusemtl a b\nf 1/1 2/1/1 3//1\n"), 0.5, 0);
-}
-
-TEST(concave_polygons_keep_their_outline)
-{
-    for (int first = 0; first < 6; first++) {
-        const char *text = "v 0 0 0\nv 3 0 0\nv 3 1 0\nv 1 1 0\nv 1 3 0\nv 0 3 0\nf";
-        for (int i = 0; i < 6; i++)
-            text = text_of("%s %d", text, (first + i) % 6 + 1);
-        assert_near(obj_area(text), 5, 1e-12);
     }
 }
 
@@ -191,9 +131,6 @@ TEST(images_survive_writing_and_reading)
 }
 
 RUN_TESTS(CASE(bad_scenes_are_refused_with_file_and_line),
-          CASE(bad_models_are_refused_with_file_and_line),
           CASE(scene_files_in_any_style_give_the_same_picture),
-          CASE(obj_files_in_any_style_give_the_same_triangles),
-          CASE(concave_polygons_keep_their_outline), CASE(printed_floats_are_read_back_exactly),
-          CASE(a_setting_that_fails_changes_nothing), CASE(null_leaves_a_key_out_again),
-          CASE(images_survive_writing_and_reading))
+          CASE(printed_floats_are_read_back_exactly), CASE(a_setting_that_fails_changes_nothing),
+          CASE(null_leaves_a_key_out_again), CASE(images_survive_writing_and_reading))

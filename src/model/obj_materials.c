@@ -135,8 +135,10 @@ static bool review_runs(Loader *loader, const Geometry *geometry, bool *all_mapp
                          material->name, material->alpha,
                          all_hidden ? "drawn opaque, or nothing would show" : "left out"))
             return false;
-        if (all_hidden)
+        if (all_hidden) {
             material->alpha = 1;
+            material->cutoff = material->color_map.bitmap ? material->cutoff : 0;
+        }
     }
     return true;
 }
