@@ -1,20 +1,26 @@
-# make [deps] [all | demo | test | lint | format | docs | clean] [config=release|sanitize]
+# make [deps] [all | demo | test | fuzz | lint | format | docs | clean] [config=release|sanitize]
 
 config ?= release
 CFLAGS ?= -O2 -g
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 
+SANITIZERS := -O1 -g1 -DGN_SANITIZE -fsanitize=address,undefined,float-cast-overflow \
+              -fno-sanitize-recover=all
 ifeq ($(config),release)
   BUILD := build
 else ifeq ($(config),sanitize)
   BUILD := build/sanitize
-  SANITIZE := -O1 -g1 -DGN_SANITIZE -fsanitize=address,undefined,float-cast-overflow \
-              -fno-sanitize-recover=all
+  SANITIZE := $(SANITIZERS)
+else ifeq ($(config),fuzz)
+  BUILD := build/fuzz
+  CC := clang
+  SANITIZE := $(SANITIZERS) -fsanitize=fuzzer-no-link -DGN_SCALAR_ONLY -Wno-unknown-pragmas \
+              -Wno-unused-parameter
 else
-  $(error config is release or sanitize)
+  $(error config is release, sanitize or fuzz)
 endif
 
-.PHONY: all deps demo test lint format docs clean
+.PHONY: all deps demo test fuzz lint format docs clean
 
 # The goals run in the order given, each in a make of its own: `deps` must have finished before
 # pkg-config is asked anything, and the build is parallel without a -j.
@@ -23,6 +29,8 @@ ifndef GNOMON_BUILDING
 JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell getconf _NPROCESSORS_ONLN))
 all demo test lint format docs:
 	@$(MAKE) $(JOBS) GNOMON_BUILDING=1 $@
+fuzz:
+	@$(MAKE) $(JOBS) GNOMON_BUILDING=1 config=fuzz $@
 deps:
 	@tools/deps.sh
 clean:
@@ -39,7 +47,7 @@ INCLUDES := -Iinclude -Isrc -I$(BUILD)/embedded -D_DEFAULT_SOURCE -D_DARWIN_C_SO
 # These come last, so that a caller's CFLAGS cannot change a pixel.
 EXACT := -std=c17 -fno-fast-math -ffp-contract=off -fno-math-errno
 VECTORIZE := -fno-tree-vectorize
-OPENMP := -fopenmp
+OPENMP := $(if $(filter fuzz,$(config)),,-fopenmp)
 COMPILE = $(CC) $(INCLUDES) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(SANITIZE) $(OPENMP) $(EXACT) \
           $(VECTORIZE) -MMD -MP
 LINK = $(CC) $(CFLAGS) $(SANITIZE) $(OPENMP) $(LDFLAGS)
@@ -49,6 +57,7 @@ LDLIBS += $(shell pkg-config --libs $(LIBRARIES)) -lm -ldl
 MACHINE := $(shell $(CC) -dumpmachine)
 ISAS := scalar $(if $(filter x86_64%,$(MACHINE)),sse2 avx2 avx512) \
         $(if $(filter aarch64% arm64%,$(MACHINE)),neon)
+ISAS := $(if $(filter fuzz,$(config)),scalar,$(ISAS))
 FLAGS_scalar := -DLANES=1
 FLAGS_sse2 := -DLANES=4
 FLAGS_neon := -DLANES=4
@@ -62,6 +71,7 @@ SOURCES := $(wildcard src/*/*.c src/*/*/*.c)
 CLI := $(filter src/cli/%,$(SOURCES))
 TESTS := $(wildcard tests/*_test.c)
 TEST_SUPPORT := $(wildcard tests/support/*.c)
+FUZZERS := $(wildcard tests/fuzz/*_fuzz.c)
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out %.simd.c,$1)) \
           $(foreach isa,$(ISAS),$(patsubst %.simd.c,$(BUILD)/obj/%.$(isa).o,$(filter %.simd.c,$1)))
 TEST_PROGRAMS := $(TESTS:%.c=$(BUILD)/%)
@@ -110,6 +120,12 @@ $(BUILD)/tests/%: $(call objects,tests/%.c $(TEST_SUPPORT)) $(BUILD)/libgnomon.a
 	@mkdir -p $(@D)
 	@$(LINK) $^ $(LDLIBS) $(shell pkg-config --libs cmocka) -o $@
 
+# This test stands between gnomon and the allocator.
+$(BUILD)/tests/allocation_test: LDFLAGS += $(foreach name,malloc calloc realloc aligned_alloc free,-Wl,--wrap=$(name))
+
+$(BUILD)/%_fuzz: $(call objects,tests/fuzz/%_fuzz.c tests/fuzz/fuzzing.c) $(BUILD)/libgnomon.a
+	@$(LINK) -fsanitize=fuzzer $^ $(LDLIBS) -o $@
+
 .SECONDARY:
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
 
@@ -124,6 +140,10 @@ test: $(BUILD)/gnomon $(TEST_PROGRAMS)
 	    GNOMON=$(abspath $(BUILD)/gnomon) $$program || status=1; done; \
 	$(BUILD)/gnomon test golden/suite.yaml --report $(BUILD)/report --quiet && exit $$status
 
+seconds ?= 600
+fuzz: $(FUZZERS:tests/fuzz/%.c=$(BUILD)/%)
+	tools/fuzz.sh $(seconds) $^
+
 docs: $(BUILD)/gnomon
 	tools/reference.sh $< > docs/keys.md
 	$< sheet scenes/pergola.yaml -o docs/filters.png --filter hard,box3,tent5,disk,pcss,reference \
@@ -131,7 +151,7 @@ docs: $(BUILD)/gnomon
 
 # ---- Checking the source ----
 
-C_FILES := $(SOURCES) $(TESTS) $(TEST_SUPPORT)
+C_FILES := $(SOURCES) $(TESTS) $(TEST_SUPPORT) $(wildcard tests/fuzz/*.c)
 HEADERS := $(wildcard include/*/*.h src/*/*.h src/*/*/*.h tests/*/*.h)
 
 format:

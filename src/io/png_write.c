@@ -8,13 +8,22 @@
 /* stb's hook has no argument to carry this. */
 static _Thread_local int deflate_threads;
 
+/* stb leaks this if its last allocation fails. */
+static _Thread_local uint8_t *deflated;
+
+static void free_hook(void *memory)
+{
+    deflated = memory == deflated ? NULL : deflated;
+    free(memory);
+}
+
 static uint8_t *deflate_hook(uint8_t *bytes, int size, int *compressed_size, int level)
 {
     (void)level;
     size_t written = 0;
-    uint8_t *compressed = zlib_compress(bytes, (size_t)size, deflate_threads, &written);
+    deflated = zlib_compress(bytes, (size_t)size, deflate_threads, &written);
     *compressed_size = (int)written;
-    return compressed;
+    return deflated;
 }
 
 #define STB_IMAGE_WRITE_IMPLEMENTATION
@@ -24,7 +33,7 @@ static uint8_t *deflate_hook(uint8_t *bytes, int size, int *compressed_size, int
 #define STBIW_CRC32(bytes, size) crc32_gzip_refl(0, bytes, (uint64_t)(size))
 #define STBIW_MALLOC(size) allocate_aligned((size_t)(size))
 #define STBIW_REALLOC realloc
-#define STBIW_FREE free
+#define STBIW_FREE free_hook
 #include <stb_image_write.h>
 
 /* Trying all five filters on each row takes several times as long, and gains little on renders. */
@@ -96,6 +105,7 @@ bool png_encode(Arena *arena, const gn_image *image, const char *stamp, int thre
     deflate_threads = threads;
     stbi_write_png_to_func(keep_hook, &destination, source->width, source->height, source->channels,
                            source->pixels, 0);
+    free_hook(deflated);
     gn_image_free(&rgb);
     *file = destination.file;
     return file->bytes || fail_memory(error);

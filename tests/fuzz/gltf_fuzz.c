@@ -1,0 +1,9 @@
+#include "fuzzing.h"
+
+#include "model/formats.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    fuzz_model(read_gltf, data, size);
+    return 0;
+}
