@@ -8,9 +8,8 @@ bool image_file_read(Arena *arena, const char *path, Bytes *file, gn_image *imag
 bool png_decode(Bytes file, const char *name, gn_image *image, gn_error *error);
 bool pfm_decode(Bytes file, const char *name, gn_image *image, gn_error *error);
 
-/* These two take any format that stb_image reads. The first returns NULL, or what is wrong; the
- * second gives 8 bits. */
-const char *image_measure(Bytes file, int *width, int *height);
+/* These two take any format that stb_image reads. The second gives 8 bits. */
+bool image_measure(Bytes file, int *width, int *height, gn_error *error);
 bool image_decode(Bytes file, const char *name, gn_image *image, gn_error *error);
 
 /* The text of the file's tEXt chunk with the keyword "gnomon"; NULL bytes if it has none. */

@@ -4,7 +4,20 @@
 #include "base/maths.h"
 
 #include <limits.h>
+#include <stdlib.h>
 
+/* stb gives other reasons, or none, for some allocations that fail. */
+static _Thread_local bool out_of_memory;
+
+static void *noted(void *memory)
+{
+    out_of_memory |= !memory;
+    return memory;
+}
+
+#define STBI_MALLOC(size) noted(malloc(size))
+#define STBI_REALLOC(memory, size) noted(realloc(memory, size))
+#define STBI_FREE free
 #define STB_IMAGE_IMPLEMENTATION
 #define STB_IMAGE_STATIC
 #define STBI_NO_STDIO
@@ -16,25 +29,29 @@ static int size_of(Bytes file)
     return file.size < INT_MAX ? (int)file.size : INT_MAX;
 }
 
-const char *image_measure(Bytes file, int *width, int *height)
+bool image_measure(Bytes file, int *width, int *height, gn_error *error)
 {
     int channels;
+    out_of_memory = false;
     bool known =
         stbi_info_from_memory((const stbi_uc *)file.bytes, size_of(file), width, height, &channels);
     /* A BMP that is stored from the top down has a negative height. */
     *height = known && *height < 0 && *height > INT_MIN ? -*height : *height;
-    return known && *width > 0 && *height > 0
-               ? NULL
-               : "expected PNG, JPEG, TGA, BMP, GIF, PSD, PIC, PNM or HDR";
+    if (out_of_memory)
+        return fail_memory(error);
+    return (known && *width > 0 && *height > 0) ||
+           fail_with(error, GN_BAD_INPUT,
+                     "expected PNG, JPEG, TGA, BMP, GIF, PSD, PIC, PNM or HDR");
 }
 
 static bool decode(Bytes file, const char *name, gn_image *image, gn_error *error)
 {
     const stbi_uc *bytes = (const stbi_uc *)file.bytes;
-    if (!image_measure(file, &image->width, &image->height) &&
+    if (image_measure(file, &image->width, &image->height, error) &&
         MAX(image->width, image->height) > MAX_IMAGE_SIZE)
         return fail_at(error, ((Origin){name, 0}), "cannot decode it: more than %d pixels a side",
                        MAX_IMAGE_SIZE);
+    out_of_memory = false;
     image->pixels = image->type == GN_UINT16
                         ? (void *)stbi_load_16_from_memory(bytes, size_of(file), &image->width,
                                                            &image->height, &image->channels, 0)
@@ -43,9 +60,8 @@ static bool decode(Bytes file, const char *name, gn_image *image, gn_error *erro
     if (image->pixels)
         return true;
     const char *reason = stbi_failure_reason() ? stbi_failure_reason() : "it is broken";
-    return strcmp(reason, "Out of memory") == 0
-               ? fail_memory(error)
-               : fail_at(error, ((Origin){name, 0}), "cannot decode it: %s", reason);
+    return out_of_memory ? fail_memory(error)
+                         : fail_at(error, ((Origin){name, 0}), "cannot decode it: %s", reason);
 }
 
 bool image_decode(Bytes file, const char *name, gn_image *image, gn_error *error)

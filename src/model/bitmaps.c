@@ -29,9 +29,11 @@ bool embed_bitmap(Loader *loader, Bytes file, const char *name, bool grey_is_alp
         return true;
     Origin origin = {loader->path, 0};
     int width, height;
-    const char *fault = image_measure(file, &width, &height);
-    if (fault)
-        return loader_warn(loader, "the texture %s is left out: %s", name, fault);
+    gn_error fault;
+    if (!image_measure(file, &width, &height, &fault))
+        return fault.status == GN_BAD_INPUT
+                   ? loader_warn(loader, "the texture %s is left out: %s", name, fault.message)
+                   : fail_memory(loader->error);
     if (MAX(width, height) > MAX_IMAGE_SIZE)
         return fail_at(loader->error, origin,
                        "the texture %.200s has %dx%d texels; the limit is %d a side", name, width,
