@@ -146,6 +146,7 @@ fuzz: $(FUZZERS:tests/fuzz/%.c=$(BUILD)/%)
 
 docs: $(BUILD)/gnomon
 	tools/reference.sh $< > docs/keys.md
+	$< help schema > docs/scene.schema.json
 	$< sheet scenes/pergola.yaml -o docs/filters.png --filter hard,box3,tent5,disk,pcss,reference \
 	    --set shadow.size=512 --set image.samples=4 --set shadow.rays=64 --size 320x180 --columns 6 --detail
 

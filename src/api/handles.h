@@ -18,6 +18,9 @@ struct gn_scene {
     Scene scene;
 };
 
+/* By its name. Any other file is taken for a model. */
+bool is_scene_file(const char *path);
+
 /* A scene that starts as `original` is, and can be used for as long as that one lives. */
 gn_scene *scene_derive(const gn_scene *original, gn_error *error);
 

@@ -110,6 +110,11 @@ static bool stand_model_on_ground(gn_scene *handle, const char *path, gn_error *
            load_models(handle, 0, 1, error) && showcase_model(&binder, &handle->scene);
 }
 
+bool is_scene_file(const char *path)
+{
+    return ends_with(path, ".yaml") || ends_with(path, ".yml") || ends_with(path, ".json");
+}
+
 gn_scene *gn_scene_load(gn_context *context, const char *path, gn_error *error)
 {
     gn_scene *handle = gn_scene_create(context, error);
@@ -117,7 +122,7 @@ gn_scene *gn_scene_load(gn_context *context, const char *path, gn_error *error)
         return NULL;
     path = arena_text(&handle->memory, path, strlen(path));
     bool ok = path || fail_memory(error);
-    if (ok && (ends_with(path, ".yaml") || ends_with(path, ".yml") || ends_with(path, ".json")))
+    if (ok && is_scene_file(path))
         ok = read_scene_file(handle, path, error) &&
              load_models(handle, 0, handle->scene.objects.count, error);
     else if (ok)

@@ -34,7 +34,8 @@ typedef struct {
 extern const Flag help_flag;
 extern const Command *const commands[];
 extern const Command render_command, bench_command, sample_command, compare_command, test_command,
-    report_command, score_command, sheet_command, probe_command, help_command;
+    report_command, score_command, sheet_command, probe_command, help_command, info_command,
+    init_command;
 
 /* Release the arguments with free_arguments, on failure too. */
 bool parse_arguments(const Command *command, char **words, Arguments *arguments, gn_error *error);
@@ -56,6 +57,6 @@ bool flag_choice(const Arguments *arguments, const Flag *flag, const char *const
 /* A name is one word or two; `second` may be NULL. Fails with a suggestion. */
 const Command *find_command(const char *first, const char *second, gn_error *error);
 
-/* On a command, `scene` or `filters`; for NULL, on the program. `second` may be NULL. */
+/* On a command, `scene`, `schema` or `filters`; for NULL, on the program. `second` may be NULL. */
 bool print_help_on(const char *topic, const char *second, bool markdown, gn_error *error);
 void print_command_help(const Command *command);

@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "cli/schema.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -62,12 +63,24 @@ static void print_filters(bool markdown)
         printf(markdown ? "| `%s` | %s |\n" : "%-12s%s\n", gn_filter_name(i), gn_filter_help(i));
 }
 
+static bool print_schema(gn_error *error)
+{
+    Arena arena = {0};
+    const char *schema = scene_schema(&arena);
+    bool ok = schema || fail_memory(error);
+    fputs(ok ? schema : "", stdout);
+    arena_free(&arena);
+    return ok;
+}
+
 bool print_help_on(const char *topic, const char *second, bool markdown, gn_error *error)
 {
     if (!topic) {
         print_overview();
     } else if (strcmp(topic, "scene") == 0) {
         print_keys(markdown);
+    } else if (strcmp(topic, "schema") == 0) {
+        return print_schema(error);
     } else if (strcmp(topic, "filters") == 0) {
         print_filters(markdown);
     } else if (strcmp(topic, "shader") == 0 && !second) {
@@ -93,11 +106,12 @@ static bool run(const Arguments *arguments, gn_error *error)
                          flag_value(arguments, &markdown_flag), error);
 }
 
-const Command help_command = {"help",
-                              "[COMMAND|scene|filters]",
-                              "Describes a command, the keys of a `scene` file, or the `filters`.",
-                              0,
-                              2,
-                              FLAGS(&markdown_flag),
-                              "  gnomon help scene\n",
-                              run};
+const Command help_command = {
+    "help",
+    "[COMMAND|scene|schema|filters]",
+    "Describes a command, the keys of a `scene` file, their JSON `schema`, or the `filters`.",
+    0,
+    2,
+    FLAGS(&markdown_flag),
+    "  gnomon help scene\n",
+    run};

@@ -7,13 +7,11 @@
 #include <stdio.h>
 #include <string.h>
 
-const Command *const commands[] = {&render_command,       &bench_command,
-                                   &sample_command,       &compare_command,
-                                   &test_command,         &report_command,
-                                   &score_command,        &sheet_command,
-                                   &shader_list_command,  &shader_emit_command,
-                                   &shader_check_command, &probe_command,
-                                   &help_command,         NULL};
+const Command *const commands[] = {
+    &render_command,       &info_command,    &init_command,        &bench_command,
+    &sample_command,       &compare_command, &test_command,        &report_command,
+    &score_command,        &sheet_command,   &shader_list_command, &shader_emit_command,
+    &shader_check_command, &probe_command,   &help_command,        NULL};
 
 const Command *find_command(const char *first, const char *second, gn_error *error)
 {
@@ -62,7 +60,7 @@ int main(int count, char **words)
     signal(SIGXFSZ, SIG_IGN);
     gn_error error = {0};
     bool ok = run(words + (count > 0), &error);
-    if (fflush(stdout) != 0 || ferror(stdout))
+    if ((fflush(stdout) != 0 || ferror(stdout)) && (ok || error.status != GN_ENVIRONMENT))
         ok = fail_with(&error, GN_ENVIRONMENT, "cannot write to standard output: %s",
                        strerror(errno));
     if (!ok && *error.message)

@@ -18,7 +18,10 @@ Bytes png_stamp(Bytes file);
 /* `stamp` is NULL, or the text for such a chunk. `threads` is at least 1. */
 bool png_encode(Arena *arena, const gn_image *image, const char *stamp, int threads, Bytes *file,
                 gn_error *error);
-bool pfm_write(const char *path, const gn_image *image, gn_error *error);
+bool pfm_encode(Arena *arena, const gn_image *image, Bytes *file, gn_error *error);
+
+/* What gn_image_write() puts in a file. */
+bool image_encode(Arena *arena, const gn_image *image, int threads, Bytes *file, gn_error *error);
 
 /* A zlib stream, compressed in parallel strips; release it with free(). NULL if there is no memory.
  */

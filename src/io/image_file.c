@@ -30,6 +30,13 @@ bool gn_image_read(const char *path, gn_image *image, gn_error *error)
     return ok;
 }
 
+bool image_encode(Arena *arena, const gn_image *image, int threads, Bytes *file, gn_error *error)
+{
+    return image->type == GN_FLOAT
+               ? pfm_encode(arena, image, file, error)
+               : png_encode(arena, image, NULL, thread_count(threads), file, error);
+}
+
 bool gn_image_write(const char *path, const gn_image *image, int threads, gn_error *error)
 {
     if (image->type == GN_UINT16 || image->channels < 1 || image->channels > 4 ||
@@ -38,12 +45,10 @@ bool gn_image_write(const char *path, const gn_image *image, int threads, gn_err
         return fail_at(error, ((Origin){path, 0}),
                        "expected an image of bytes or floats, 1 to %d pixels a side",
                        MAX_IMAGE_SIZE);
-    if (image->type == GN_FLOAT)
-        return pfm_write(path, image, error);
     Arena arena = {0};
     Bytes file;
-    bool ok = png_encode(&arena, image, NULL, thread_count(threads), &file, error) &&
-              file_replace(path, &file, 1, error);
+    bool ok =
+        image_encode(&arena, image, threads, &file, error) && file_replace(path, &file, 1, error);
     arena_free(&arena);
     return ok;
 }

@@ -40,24 +40,25 @@ bool pfm_decode(Bytes file, const char *name, gn_image *image, gn_error *error)
     return true;
 }
 
-bool pfm_write(const char *path, const gn_image *image, gn_error *error)
+bool pfm_encode(Arena *arena, const gn_image *image, Bytes *file, gn_error *error)
 {
-    gn_image flipped = {image->width, image->height, image->channels < 3 ? 1 : 3, GN_FLOAT, NULL};
-    if (!image_allocate(&flipped, error))
-        return false;
-    for (int y = 0; y < image->height; y++) {
-        const float *from = image_row(image, image->height - 1 - y);
-        float *to = image_row(&flipped, y);
-        for (int x = 0; x < image->width; x++, from += image->channels)
-            for (int c = 0; c < flipped.channels; c++)
-                *to++ = from[c];
-    }
+    size_t channels = image->channels < 3 ? 1 : 3;
     char header[64];
-    snprintf(header, sizeof header, "P%c\n%d %d\n%s\n", flipped.channels == 1 ? 'f' : 'F',
-             image->width, image->height, little_endian ? "-1.0" : "1.0");
-    Bytes pieces[] = {{header, strlen(header)},
-                      {flipped.pixels, image_row_bytes(&flipped) * (size_t)image->height}};
-    bool ok = file_replace(path, pieces, 2, error);
-    gn_image_free(&flipped);
-    return ok;
+    size_t length =
+        (size_t)snprintf(header, sizeof header, "P%c\n%d %d\n%s\n", channels == 1 ? 'f' : 'F',
+                         image->width, image->height, little_endian ? "-1.0" : "1.0");
+    size_t size = length + (size_t)image->width * (size_t)image->height * channels * sizeof(float);
+    char *to = TAKE(arena, char, size + 1);
+    if (!to)
+        return fail_memory(error);
+    *file = (Bytes){memcpy(to, header, length), size};
+    to += length;
+    for (int y = image->height - 1; y >= 0; y--) {
+        const float *from = image_row(image, y);
+        for (int x = 0; x < image->width; x++, from += image->channels)
+            for (size_t c = 0; c < channels; c++, to += sizeof(float))
+                memcpy(to, &from[c], sizeof(float));
+    }
+    *to = '\0';
+    return true;
 }

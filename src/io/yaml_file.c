@@ -3,12 +3,18 @@
 
 #include "base/list.h"
 #include "base/text.h"
-#include "io/file.h"
+#include "io/yaml_text.h"
 
 #include <string.h>
 #include <yaml.h>
 
-enum { MAX_FILE_SIZE = 128 << 20, MAX_NODES = 20 * 1000 * 1000, MAX_ANCHORS = 1000 };
+enum {
+    MAX_FILE_SIZE = 64 << 20,
+    MAX_NODES = 5 * 1000 * 1000,
+    MAX_ANCHORS = 1000,
+    MAX_REPEATED = 2 * 1000 * 1000, /* values that aliases stand for */
+    BYTES_IN_VALUE = 64             /* a longer text counts as several of those */
+};
 
 typedef struct {
     const char *name;
@@ -23,6 +29,8 @@ typedef struct {
     yaml_event_t event;
     LIST(Anchor) anchors;
     int node_count;
+    size_t repeated;
+    yaml_mark_t last_end; /* of the event before this one */
     gn_error *error;
 } Reader;
 
@@ -31,33 +39,12 @@ static Origin here(const Reader *reader)
     return (Origin){reader->path, (int)reader->event.start_mark.line + 1};
 }
 
-static bool report_syntax(const Reader *reader)
-{
-    const yaml_parser_t *parser = &reader->parser;
-    if (parser->error == YAML_MEMORY_ERROR)
-        return fail_memory(reader->error);
-    Origin origin = {reader->path, 1};
-    const char *line = reader->file.bytes;
-    if (parser->error == YAML_READER_ERROR) {
-        for (size_t i = 0; i < parser->problem_offset; i++)
-            origin.line += line[i] == '\n';
-        return fail_at(reader->error, origin, "%s; save the file as UTF-8 text", parser->problem);
-    }
-    for (; (size_t)origin.line <= parser->problem_mark.line && strchr(line, '\n'); origin.line++)
-        line = strchr(line, '\n') + 1;
-    if (line[strspn(line, " ")] == '\t')
-        return fail_at(reader->error, origin,
-                       "a tab is used for indentation; YAML takes only spaces");
-    if (!parser->context)
-        return fail_at(reader->error, origin, "%s", parser->problem);
-    return fail_at(reader->error, origin, "%s %s that starts on line %zu", parser->problem,
-                   parser->context, parser->context_mark.line + 1);
-}
-
 static bool advance(Reader *reader)
 {
+    reader->last_end = reader->event.end_mark;
     yaml_event_delete(&reader->event);
-    return yaml_parser_parse(&reader->parser, &reader->event) || report_syntax(reader);
+    return yaml_parser_parse(&reader->parser, &reader->event) ||
+           explain_syntax_error(&reader->parser, reader->file, reader->path, reader->error);
 }
 
 /* A copy shares its children with the original. */
@@ -83,12 +70,31 @@ static const char *keep_text(Reader *reader, const yaml_char_t *text)
 
 static Node *read_value(Reader *reader, int depth);
 
-static Node *read_alias(Reader *reader)
+/* An alias costs nothing here, but whoever reads the tree meets every value that it stands for. */
+static bool count_repeats(Reader *reader, const Node *node, int depth)
+{
+    reader->repeated +=
+        1 + (strlen(node->text) + (node->key ? strlen(node->key) : 0)) / BYTES_IN_VALUE;
+    if (reader->repeated > MAX_REPEATED)
+        return fail_at(reader->error, here(reader), "aliases expand to more than %d values",
+                       MAX_REPEATED);
+    if (depth > MAX_NESTING)
+        return fail_at(reader->error, here(reader), "nested more than %d deep", MAX_NESTING);
+    for (const Node *child = node->first; child; child = child->next)
+        if (!count_repeats(reader, child, depth + 1))
+            return false;
+    return true;
+}
+
+static Node *read_alias(Reader *reader, int depth)
 {
     const char *name = (const char *)reader->event.data.alias.anchor;
-    for (size_t i = reader->anchors.count; i-- > 0;)
-        if (strcmp(reader->anchors.items[i].name, name) == 0)
-            return new_node(reader, reader->anchors.items[i].node);
+    for (size_t i = reader->anchors.count; i-- > 0;) {
+        const Anchor *anchor = &reader->anchors.items[i];
+        if (strcmp(anchor->name, name) == 0)
+            return count_repeats(reader, anchor->node, depth) ? new_node(reader, anchor->node)
+                                                              : NULL;
+    }
     set_error(reader->error, GN_BAD_INPUT, here(reader),
               "no finished anchor \"%s\" comes before this alias", name);
     return NULL;
@@ -103,15 +109,55 @@ static bool read_scalar(Reader *reader, Node *node)
     return node->text;
 }
 
+static bool is_digits(const char *text)
+{
+    return *text && !text[strspn(text, "0123456789")];
+}
+
+/* The characters between this event and the last; 0 if they stand on different lines. */
+static size_t gap_before(const Reader *reader)
+{
+    yaml_mark_t start = reader->event.start_mark;
+    return start.line == reader->last_end.line ? start.column - reader->last_end.column : 0;
+}
+
+/* Whether the event is the 5 of 0,5. `before` is the value before it, or NULL. */
+static bool may_be_decimals(const Reader *reader, const Node *before)
+{
+    const yaml_event_t *event = &reader->event;
+    return before && gap_before(reader) == 1 && event->type == YAML_SCALAR_EVENT &&
+           event->data.scalar.plain_implicit && is_digits((const char *)event->data.scalar.value) &&
+           is_digits(before->text + (*before->text == '-' || *before->text == '+'));
+}
+
+static bool refuse_comma(const Reader *reader, const Node *whole, const char *decimals)
+{
+    return fail_at(
+        reader->error, whole->origin,
+        "%.20s,%.20s looks like a number with a decimal comma; write %.20s.%.20s, or put "
+        "a space after a comma that separates",
+        whole->text, decimals, whole->text, decimals);
+}
+
+/* [0,5, 1, 2] is refused. In [0,5,1], [1,0,0, 0,1,0] or [0,5, 1.5] the commas must separate. */
 static bool read_list(Reader *reader, Node *list, int depth)
 {
     list->kind = NODE_LIST;
+    const Node *suspect = NULL;
+    bool spaced = false, cleared = false, after_bare_comma = false;
     while (advance(reader)) {
         if (reader->event.type == YAML_SEQUENCE_END_EVENT)
-            return true;
+            return !suspect || !spaced || cleared ||
+                   refuse_comma(reader, suspect, suspect->next->text);
+        bool decimals = may_be_decimals(reader, list->last);
+        bool bare_comma = list->last && gap_before(reader) == 1;
+        spaced |= list->last && gap_before(reader) > 1;
+        suspect = decimals && !suspect ? list->last : suspect;
         Node *item = read_value(reader, depth + 1);
         if (!item)
             break;
+        cleared |= (bare_comma && (after_bare_comma || !decimals)) || strchr(item->text, '.');
+        after_bare_comma = bare_comma;
         node_append(list, item);
     }
     return false;
@@ -144,6 +190,8 @@ static bool read_map(Reader *reader, Node *map, int depth)
         Origin origin = here(reader);
         if (reader->event.type != YAML_SCALAR_EVENT)
             return fail_at(reader->error, origin, "expected a name as the key");
+        if (may_be_decimals(reader, map->last))
+            return refuse_comma(reader, map->last, (const char *)reader->event.data.scalar.value);
         const char *key = keep_text(reader, reader->event.data.scalar.value);
         Node *value = key && advance(reader) ? read_value(reader, depth + 1) : NULL;
         if (!value)
@@ -171,7 +219,7 @@ static Node *read_value(Reader *reader, int depth)
     const yaml_event_t *event = &reader->event;
     yaml_event_type_t type = event->type;
     if (type == YAML_ALIAS_EVENT)
-        return read_alias(reader);
+        return read_alias(reader, depth);
     if (depth > MAX_NESTING) {
         set_error(reader->error, GN_BAD_INPUT, here(reader), "nested more than %d deep",
                   MAX_NESTING);
@@ -216,6 +264,7 @@ Node *yaml_file_read(Arena *arena, const char *path, gn_error *error)
     if (!file_read(arena, path, MAX_FILE_SIZE, &reader.file, error) ||
         !(yaml_parser_initialize(&reader.parser) || fail_memory(error)))
         return NULL;
+    blank_idle_tabs(reader.file);
     yaml_parser_set_input_string(&reader.parser, (const unsigned char *)reader.file.bytes,
                                  reader.file.size);
     Node *root = NULL;

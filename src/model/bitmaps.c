@@ -44,10 +44,10 @@ bool embed_bitmap(Loader *loader, Bytes file, const char *name, bool grey_is_alp
                        MAX_BITMAPS, (long long)MAX_TEXELS);
     PendingBitmap *pending = TAKE(&loader->scratch, PendingBitmap, 1);
     Bitmap *created = TAKE(loader->arena, Bitmap, 1);
-    name = arena_print(&loader->scratch, "%s", name);
+    name = arena_print(loader->arena, "%s", name);
     if (!pending || !created || !name)
         return fail_memory(loader->error);
-    *created = (Bitmap){width, height};
+    *created = (Bitmap){width, height, .name = name};
     *pending = (PendingBitmap){loader->bitmaps, created, file, name, grey_is_alpha};
     loader->bitmaps = pending;
     *bitmap = *known = created;

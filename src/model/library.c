@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "io/file.h"
+#include "io/file_log.h"
 #include "model/assets.h"
 #include "model/formats.h"
 
@@ -49,8 +50,11 @@ static bool identify(const Object *object, Identity *identity, gn_error *error)
         return true;
     Origin origin = {object->path, 0};
     struct stat file;
-    if (stat(object->path, &file) != 0)
-        return fail_at(error, origin, "cannot read it: %s", strerror(errno));
+    if (stat(object->path, &file) != 0) {
+        set_error(error, GN_BAD_INPUT, origin, "cannot read it: %s", strerror(errno));
+        file_log_add(object->path);
+        return false;
+    }
     if (!S_ISREG(file.st_mode))
         return fail_at(error, origin, "expected a regular file");
     if (!format_of(object->path))

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "scene/scene.h"
+#include "scene/slips.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -33,13 +34,33 @@ static bool reject(const Binder *binder, const Option *option, const Node *value
                    const Trail *trail)
 {
     Expectation expected = option_expectation(option);
+    const char *slip = slip_in_value(value);
     if (value->kind == NODE_TEXT)
-        set_error(binder->error, GN_BAD_INPUT, (Origin){0}, "expected %s, not \"%.80s\"",
-                  expected.text, value->text);
+        set_error(binder->error, GN_BAD_INPUT, (Origin){0}, "expected %s, not \"%.80s\"%s%s",
+                  expected.text, value->text, slip ? "; " : "", slip ? slip : "");
     else
-        set_error(binder->error, GN_BAD_INPUT, (Origin){0}, "expected %s, not a %s of %d",
-                  expected.text, value->kind == NODE_LIST ? "list" : "mapping", value->count);
+        set_error(binder->error, GN_BAD_INPUT, (Origin){0}, "expected %s, not a %s of %d%s%s",
+                  expected.text, value->kind == NODE_LIST ? "list" : "mapping", value->count,
+                  slip ? "; " : "", slip ? slip : "");
     return blame(trail, value->origin, binder->error);
+}
+
+/* Lists the sections of a scene that have the key, and tells whether `asking` is one of a scene. */
+static bool find_homes(const Section *section, const char *name, const Section *asking,
+                       const char *key, Hint *homes)
+{
+    bool met = section->options == asking->options;
+    for (const Option *option = section->options; option->key; option++) {
+        size_t used = strlen(homes->text);
+        if (strcasecmp(option->key, key) == 0)
+            snprintf(homes->text + used, sizeof homes->text - used, "%s%s%s", used ? " or " : "",
+                     *name ? "under " : "at the top", name);
+        char inner[100];
+        snprintf(inner, sizeof inner, "%s%s%s%s", name, *name ? "." : "", option->key,
+                 option->type == OPTION_LIST ? "[]" : "");
+        met |= option->section && find_homes(option->section, inner, asking, key, homes);
+    }
+    return met;
 }
 
 const Option *find_option(const Section *section, const Trail *trail, Origin origin,
@@ -51,8 +72,13 @@ const Option *find_option(const Section *section, const Trail *trail, Origin ori
     int found = find_name(keys, trail->key);
     if (found >= 0)
         return &section->options[found];
-    set_error(error, GN_BAD_INPUT, (Origin){0}, "unknown key; %s",
-              suggest_name(keys, trail->key).text);
+    Hint near = suggest_name(keys, trail->key), homes = {""};
+    const char *slip = slip_in_text(trail->key);
+    if (find_homes(&scene_section, "", section, trail->key, &homes) && *homes.text)
+        set_error(error, GN_BAD_INPUT, (Origin){0}, "unknown key here, but there is one %s; %s",
+                  homes.text, near.text);
+    else
+        set_error(error, GN_BAD_INPUT, (Origin){0}, "unknown key; %s", slip ? slip : near.text);
     blame(trail, origin, error);
     return NULL;
 }
@@ -109,8 +135,10 @@ static bool bind_choice(const Binder *binder, const Option *option, int *field, 
         return true;
     if (!*value->text)
         return reject(binder, option, value, trail);
+    const char *slip = slip_in_text(value->text);
+    Hint near = suggest_name(option->choices, value->text);
     set_error(binder->error, GN_BAD_INPUT, (Origin){0}, "no %s \"%.80s\"; %s", option->key,
-              value->text, suggest_name(option->choices, value->text).text);
+              value->text, slip ? slip : near.text);
     return blame(trail, value->origin, binder->error);
 }
 
@@ -127,6 +155,24 @@ static bool bind_path(const Binder *binder, const char **field, const char *path
             *c = '/';
     *field = joined;
     return joined || fail_memory(binder->error);
+}
+
+/* Without this, the message would only say that there is no such file. */
+static bool check_path(const Binder *binder, const Node *value, const Trail *trail)
+{
+    const char *text = value->text;
+    size_t length = strlen(text);
+    const char *slip = strpbrk(text, "\a\b\t\n\v\f\r\033")
+                           ? "in double quotes a backslash starts an escape; use / or single quotes"
+                       : starts_with_typographic_quote(text) &&
+                               (starts_with_typographic_quote(text + length - 2) ||
+                                (length > 2 && starts_with_typographic_quote(text + length - 3)))
+                           ? QUOTE_SLIP
+                           : NULL;
+    if (!slip || !binder->base)
+        return true;
+    set_error(binder->error, GN_BAD_INPUT, (Origin){0}, "%.80s: %s", text, slip);
+    return blame(trail, value->origin, binder->error);
 }
 
 static bool bind_tree(const Binder *binder, const Option *option, Tree *field, const Node *value,
@@ -230,8 +276,9 @@ bool bind_option(const Binder *binder, const Option *option, void *field, const 
     case OPTION_PATH:
         if (option->after)
             option->after(field);
-        return *value->text ? bind_path(binder, field, value->text)
-                            : reject(binder, option, value, trail);
+        return *value->text
+                   ? check_path(binder, value, trail) && bind_path(binder, field, value->text)
+                   : reject(binder, option, value, trail);
     case OPTION_NODE:
         *(const Node **)field = value;
         return true;
@@ -258,10 +305,17 @@ bool bind_section(const Binder *binder, const Section *section, void *fields, co
         return reject(binder, &(Option){.type = OPTION_SECTION}, map, trail);
     *(Origin *)fields = map->origin;
     for (const Node *value = map->first; value; value = value->next) {
+        if (!trail && strcmp(value->key, SCHEMA_KEY) == 0)
+            continue;
         Trail step = {.parent = trail, .key = value->key};
         const Option *option = find_option(section, &step, value->origin, binder->error);
-        if (!option || !bind_option(binder, option, (char *)fields + option->offset, value, &step))
-            return false;
+        if (option && bind_option(binder, option, (char *)fields + option->offset, value, &step))
+            continue;
+        /* A key may be empty because the next line was meant to be its value. */
+        if (option && value->kind == NODE_TEXT && !*value->text && value->next)
+            find_option(section, &(Trail){trail, value->next->key}, value->next->origin,
+                        binder->error);
+        return false;
     }
     return true;
 }

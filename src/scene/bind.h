@@ -3,6 +3,9 @@
 
 #include "scene/options.h"
 
+/* At the top of a JSON file it names a schema for editors, and means nothing to gnomon. */
+#define SCHEMA_KEY "$schema"
+
 /* The way from the top of a file to a value, for messages: a key, or else an index. */
 typedef struct Trail {
     const struct Trail *parent;

@@ -14,6 +14,7 @@ typedef struct {
     uint8_t *texels; /* sRGB and alpha, row 0 at v = 0; one level after the other */
     int level_count;
     int32_t level_starts[MAX_LEVELS]; /* in texels */
+    const char *name;                 /* as the model gives it */
 } Bitmap;
 
 static inline int level_size(int size, int level)

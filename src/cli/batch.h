@@ -1,0 +1,25 @@
+/* Every picture of a `render` command: each frame of each input, with its masks. */
+#pragma once
+
+#include "cli/outputs.h"
+#include "cli/sequence.h"
+#include "gl/driver.h"
+#include "io/file_log.h"
+
+typedef struct {
+    const Arguments *arguments;
+    Inputs inputs;
+    Sequence sequence;
+    OutputPattern picture, mask; /* the mask's text is NULL for none */
+    gn_render_options options;
+    Gl *gl; /* NULL for gnomon's own rasterizer */
+    bool watches;
+
+    FileLog *sources; /* for each input, the files that it uses */
+    LIST(FileState) written;
+    bool cannot_write;
+} RenderBatch;
+
+/* Prints the error of each input that fails, and goes on to the next. If the batch `watches`, it
+ * returns only when standard output is closed. */
+bool run_batch(RenderBatch *batch, gn_error *error);

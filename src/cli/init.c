@@ -1,0 +1,144 @@
+#include "api/handles.h"
+#include "base/text.h"
+#include "cli/outputs.h"
+#include "cli/schema.h"
+#include "cli/setup.h"
+#include "cli/starter.h"
+#include "io/file.h"
+
+#include <errno.h>
+#include <jansson.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#define SCHEMA_FILE "gnomon.schema.json"
+
+static const Flag output_flag = {
+    "--output", "FILE", "A .yaml, or - for standard output. The default is NAME.yaml here.", 'o'};
+static const Flag force_flag = {"--force", NULL, "Replaces files that are there.", 0};
+
+/* The folder that holds a path, free of links, with a slash at its end. */
+static bool real_folder(const char *path, OutputPath *real)
+{
+    OutputPath folder;
+    snprintf(folder.text, sizeof folder.text, "%.*s.", (int)(last_step(path) - path), path);
+    if (!realpath(folder.text, real->text))
+        return false;
+    if (real->text[1])
+        memcpy(real->text + strlen(real->text), "/", 2);
+    return true;
+}
+
+/* Links are resolved first, because .. leads out of a link's target. The model's own name stays:
+ * its textures lie beside that. */
+static bool write_way(Writer *way, const char *scene, const char *model, gn_error *error)
+{
+    OutputPath from, to;
+    if (!real_folder(model, &to) || !real_folder(scene, &from))
+        return fail_with(error, GN_ENVIRONMENT, "%s: cannot write it: %s", scene, strerror(errno));
+    size_t shared = 0;
+    for (size_t i = 0; from.text[i] && from.text[i] == to.text[i]; i++)
+        shared = from.text[i] == '/' ? i + 1 : shared;
+    for (const char *c = from.text + shared; *c; c++)
+        write_text(way, *c == '/' ? "../" : "");
+    write_format(way, "%s%s", to.text + shared, last_step(model));
+    return writer_text(way) || fail_memory(error);
+}
+
+/* A JSON string is a YAML one too. NULL on failure. */
+static const char *quoted(Arena *arena, const char *path, gn_error *error)
+{
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_./-";
+    if (!path[strspn(path, plain)])
+        return path;
+    bool has_slip = false;
+    for (const char *c = path; *c; c++)
+        has_slip |= *c == '\\' || (unsigned char)*c < ' ' || *c == 127;
+    json_t *string = has_slip ? NULL : json_string(path);
+    if (!string &&
+        !fail_at(error, ((Origin){path, 0}),
+                 "a scene file names only paths in UTF-8, without backslashes or control "
+                 "characters"))
+        return NULL;
+    char *dumped = json_dumps(string, JSON_ENCODE_ANY);
+    const char *text = dumped ? arena_print(arena, "%s", dumped) : NULL;
+    free(dumped);
+    json_decref(string);
+    return text || fail_memory(error) ? text : NULL;
+}
+
+static bool exists(const char *path)
+{
+    struct stat status;
+    return lstat(path, &status) == 0;
+}
+
+static bool write_text_file(const char *path, const char *text, gn_error *error)
+{
+    return path && text ? file_replace(path, &(Bytes){text, strlen(text)}, 1, error)
+                        : fail_memory(error);
+}
+
+static bool write_files(Arena *arena, const char *output, const char *text, bool forced,
+                        gn_error *error)
+{
+    if (strcmp(output, "-") == 0) {
+        fputs(text, stdout);
+        return true;
+    }
+    if (!write_text_file(output, text, error))
+        return false;
+    puts(output);
+    const char *schema =
+        arena_print(arena, "%.*s" SCHEMA_FILE, (int)(last_step(output) - output), output);
+    if (schema && exists(schema) && !forced)
+        return true;
+    if (!write_text_file(schema, scene_schema(arena), error))
+        return false;
+    puts(schema);
+    return true;
+}
+
+static bool check_names(const char *model, const char *output, bool forced, gn_error *error)
+{
+    if (is_scene_file(model))
+        return fail_at(error, ((Origin){model, 0}), "expected a model, not a scene file");
+    if (strcmp(output, "-") == 0)
+        return true;
+    Origin origin = {output, 0};
+    if (!ends_with(output, ".yaml") && !ends_with(output, ".yml"))
+        return fail_at(error, origin, "expected an output whose name ends in .yaml");
+    return forced || !exists(output) || fail_at(error, origin, "it exists; --force replaces it");
+}
+
+static bool run(const Arguments *arguments, gn_error *error)
+{
+    Arena arena = {0};
+    const char *model = arguments->operands.items[0], *output = flag_value(arguments, &output_flag);
+    if (!output)
+        output = arena_print(&arena, "%.*s.yaml", length_without_ending(last_step(model)),
+                             last_step(model));
+    bool forced = flag_value(arguments, &force_flag);
+    Setup setup = {0};
+    Writer way = {&arena}, text = {&arena};
+    bool ok = (output || fail_memory(error)) && check_names(model, output, forced, error) &&
+              open_setup(&setup, arguments, model, error) && write_way(&way, output, model, error);
+    const char *mesh = ok ? quoted(&arena, writer_text(&way), error) : NULL;
+    write_text(&text, "# yaml-language-server: $schema=" SCHEMA_FILE "\n");
+    ok = mesh && write_starter(&text, &setup.scene->scene, mesh, error) &&
+         write_files(&arena, output, writer_text(&text), forced, error);
+    close_setup(&setup);
+    arena_free(&arena);
+    return ok;
+}
+
+const Command init_command = {"init",
+                              "MODEL",
+                              "Writes a commented scene file for a model, to start from.",
+                              1,
+                              1,
+                              FLAGS(&output_flag, &force_flag, &asset_root_flag),
+                              "  gnomon init chair.glb && gnomon render chair.yaml --watch\n",
+                              run};

@@ -1,0 +1,17 @@
+/* Slips of typing and pasting, which make text mean something else than it looks. */
+#pragma once
+
+#include "base/node.h"
+
+#define COLON_SLIP "a colon needs a space after it"
+#define SPACE_SLIP "it has a no-break space, as text from a web page may; type a plain one"
+#define QUOTE_SLIP "it has typographic quotes; type \" or '"
+
+bool starts_with_typographic_quote(const char *text);
+
+/* Whether the text starts like `fov:35`. */
+bool lacks_space_after_colon(const char *text);
+
+/* For a key or a value that was refused: the likely cause and its cure, or NULL. */
+const char *slip_in_text(const char *text);
+const char *slip_in_value(const Node *value);
