@@ -36,6 +36,8 @@ static const Format *format_of(const char *path)
 {
     static const Format formats[] = {
         {".obj", "OBJ", read_obj},
+        {".gltf", "glTF", read_gltf},
+        {".glb", "glTF", read_gltf},
     };
     for (int i = 0; i < COUNT(formats); i++)
         if (ends_with(path, formats[i].ending))

@@ -1,0 +1,30 @@
+/* A glTF's primitives, as triangles in their default pose. */
+#pragma once
+
+#include "model/gltf/materials.h"
+#include "model/gltf/nodes.h"
+
+typedef enum { MODE_TRIANGLES = 4, MODE_STRIP, MODE_FAN } PrimitiveMode;
+
+/* What is known of a primitive without reading its vertices. */
+typedef struct {
+    const json_t *json, *attributes;
+    const GltfMaterial *material;
+    const GltfAccessor *indices; /* or NULL */
+    PrimitiveMode mode;
+    size_t triangle_count;
+    size_t vertex_count; /* of which it may use fewer */
+    int joint_sets;
+} Primitive;
+
+/* False on failure, and for a primitive without triangles, which it notes. */
+bool gltf_describe_primitive(Gltf *gltf, const json_t *json, Primitive *primitive);
+
+typedef struct {
+    const json_t *weights; /* a list of numbers for the morph targets, or NULL */
+    const GltfSkin *skin;  /* NULL, or it takes the vertices into the model's space */
+    Matrix unbound;        /* does that for a primitive that has no joints */
+} Deformation;
+
+bool gltf_add_primitive(Gltf *gltf, const Primitive *primitive, const Deformation *deformation,
+                        Geometry *geometry);
