@@ -108,18 +108,16 @@ static bool make_objects(Backend *backend, gn_error *error)
     if (!backend->lights || !upload_meshes(backend))
         return fail_memory(error);
     make_targets(backend);
-    backend->depth_program = depth_program(backend, NULL, error);
-    bool ok = backend->depth_program;
+    bool ok = depth_programs(backend, NULL, &backend->depth_programs, error);
     if (ok && backend->sums.texture) {
         backend->copy_program = image_program(backend, NULL, COPY_INPUT, error);
         backend->resolve_program =
             image_program(backend, NULL, encodes_color(frame) ? ENCODE_COLOR : COPY_INPUT, error);
         ok = backend->copy_program && backend->resolve_program;
     }
-    for (int i = 0; ok && i < frame->light_count; i++) {
-        backend->lights[i].program = light_program(backend, i, LIGHT_SURFACES, error);
-        ok = backend->lights[i].program && make_maps(backend, i, error);
-    }
+    for (int i = 0; ok && i < frame->light_count; i++)
+        ok = light_programs(backend, i, LIGHT_SURFACES, &backend->lights[i].programs, error) &&
+             make_maps(backend, i, error);
     return ok;
 }
 
@@ -156,7 +154,7 @@ static void draw_camera_depths(Backend *backend)
     const RasterPass *pass = &backend->frame.camera;
     aim_at(backend->gl, backend->camera_depths);
     begin_depths(backend->gl, &pass->view);
-    draw_pass(backend, pass, driver_clip(&pass->view), backend->depth_program, DRAW_DEPTHS);
+    draw_pass(backend, pass, driver_clip(&pass->view), &backend->depth_programs, DRAW_DEPTHS);
     backend->gl->BindTextureUnit(CAMERA_UNIT, backend->camera_depths.texture);
 }
 
@@ -189,13 +187,13 @@ static void draw_layer(Backend *backend, int light, int sample, bool prepass)
         gl->ColorMask(false, false, false, false);
         gl->CullFace(GL_BACK);
         gl->Enable(GL_CULL_FACE);
-        draw_pass(backend, &frame->camera, to_clip, backend->depth_program, DRAW_OCCLUDERS);
+        draw_pass(backend, &frame->camera, to_clip, &backend->depth_programs, DRAW_OCCLUDERS);
         gl->Disable(GL_CULL_FACE);
         gl->ColorMask(true, true, true, true);
         gl->DepthFunc(GL_GEQUAL);
     }
     bind_maps(backend, light);
-    draw_pass(backend, &frame->camera, to_clip, backend->lights[light].program, DRAW_SURFACES);
+    draw_pass(backend, &frame->camera, to_clip, &backend->lights[light].programs, DRAW_SURFACES);
 }
 
 /* Colours are summed over the lights and averaged over the samples. Alpha stays 1. */

@@ -61,6 +61,8 @@ float attenuation(float axial)
 
 void main()
 {
+    vec3 own_color = albedo * paint();
+    cut_holes();
     float side = gl_FrontFacing ? 1.0 : -1.0;
     vec3 normal = smooth_normal * (side * inversesqrt(dot(smooth_normal, smooth_normal)));
     Receiver receiver = Receiver(position, normal, toward_light(position), 0.0);
@@ -82,7 +84,7 @@ void main()
         lit = visibility(receiver);
     vec3 ambient = horizon + rise * dot(normal, sky_axis);
     vec3 direct = light_color * (lit * cosine * (is_sun ? 1.0 : attenuation(axial)));
-    vec3 color = shows_color ? albedo * (ambient + direct) : vec3(lit);
+    vec3 color = shows_color ? own_color * (ambient + direct) : vec3(lit);
     result = vec4(encodes ? to_srgb(color) : color, 1.0);
 #endif
 }

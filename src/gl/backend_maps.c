@@ -16,23 +16,6 @@ static bool has_moments(const ShadowMap *map)
     return map->filter.filter->prefilter;
 }
 
-static GLuint make_sampler(Backend *backend, GLint filter, Wrap wrap, const float border[4])
-{
-    static const GLint wraps[] = {[WRAP_EDGE] = GL_CLAMP_TO_EDGE,
-                                  [WRAP_BORDER] = GL_CLAMP_TO_BORDER,
-                                  [WRAP_REPEAT] = GL_REPEAT,
-                                  [WRAP_MIRROR] = GL_MIRRORED_REPEAT};
-    const Gl *gl = backend->gl;
-    GLuint sampler;
-    gl->CreateSamplers(1, &sampler);
-    gl->SamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER, filter);
-    gl->SamplerParameteri(sampler, GL_TEXTURE_MAG_FILTER, filter);
-    gl->SamplerParameteri(sampler, GL_TEXTURE_WRAP_S, wraps[wrap]);
-    gl->SamplerParameteri(sampler, GL_TEXTURE_WRAP_T, wraps[wrap]);
-    gl->SamplerParameterfv(sampler, GL_TEXTURE_BORDER_COLOR, border);
-    return own(backend, gl->DeleteSamplers, sampler);
-}
-
 /* What a map's `prepare` pass makes of the far depth, which is what lies past a border. */
 static void prepare_border(Backend *backend, const DriverMap *map, float border[4])
 {
@@ -95,9 +78,10 @@ static Target make_like(Backend *backend, Target other, GLenum format)
 
 static bool make_passes(Backend *backend, const ShadowMap *map, DriverMap *made, gn_error *error)
 {
-    made->caster = depth_program(backend, map, error);
-    if (!made->caster || (!has_moments(map) && map->settings.format != FORMAT_RGBA8))
-        return made->caster;
+    if (!depth_programs(backend, map, &made->casters, error))
+        return false;
+    if (!has_moments(map) && map->settings.format != FORMAT_RGBA8)
+        return true;
     made->prepared = make_like(backend, made->depths,
                                has_moments(map) ? moment_format(&map->settings) : GL_RGBA8);
     made->prepare =
@@ -169,7 +153,7 @@ static void draw_casters(Backend *backend, const ShadowMap *map, const DriverMap
     gl->CullFace(view->faces == FACES_FRONT ? GL_BACK : GL_FRONT);
     if (view->faces != FACES_BOTH)
         gl->Enable(GL_CULL_FACE);
-    draw_pass(backend, &pass, to_clip, target->caster, DRAW_DEPTHS);
+    draw_pass(backend, &pass, to_clip, &target->casters, DRAW_DEPTHS);
     gl->Disable(GL_CULL_FACE);
     gl->Disable(GL_POLYGON_OFFSET_FILL);
 }

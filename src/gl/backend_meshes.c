@@ -14,7 +14,11 @@ typedef struct {
     float bulges[2]; /* seen from that side and from the other */
 } SurfaceVertex;
 
-typedef LIST(SurfaceVertex) SurfaceVertices;
+typedef struct {
+    LIST(SurfaceVertex) list;
+    LIST(TexturePoint) uvs;
+    LIST(PackedColor) colors;
+} SurfaceVertices;
 
 static Vec3 unpack_normal(PackedNormal packed)
 {
@@ -70,9 +74,12 @@ static bool add_cluster(const Mesh *mesh, const Cluster *cluster, bool faces,
             int place = mesh->corners[c][triangle];
             if (latest[place] == NO_VERTEX || (faces && c == 0) ||
                 normals[place] != corners[c].normal) {
-                latest[place] = (ptrdiff_t)vertices->count;
+                latest[place] = (ptrdiff_t)vertices->list.count;
                 normals[place] = corners[c].normal;
-                if (!PUSH(*vertices, corners[c]))
+                int vertex = cluster->first_vertex + place;
+                if (!PUSH(vertices->list, corners[c]) ||
+                    (mesh->uvs && !PUSH(vertices->uvs, mesh->uvs[vertex])) ||
+                    (mesh->colors && !PUSH(vertices->colors, mesh->colors[vertex])))
                     return false;
             }
             indices[index_of(triangle, c)] = (GLuint)latest[place];
@@ -123,29 +130,51 @@ static GLuint make_vertex_array(Backend *backend, const Mesh *mesh, const GLuint
     return own(backend, gl->DeleteVertexArrays, array);
 }
 
+/* The inputs of backend_material.glsl, for the latest vertex array. Either may be NULL. */
+static void add_paint(Backend *backend, const TexturePoint *uvs, const PackedColor *colors,
+                      size_t count)
+{
+    const Gl *gl = backend->gl;
+    if (uvs) {
+        bind_buffer(backend, GL_ARRAY_BUFFER, uvs, count * sizeof *uvs);
+        gl->VertexAttribPointer(4, 2, GL_FLOAT, GL_FALSE, 0, NULL);
+        gl->EnableVertexAttribArray(4);
+    }
+    if (colors) {
+        bind_buffer(backend, GL_ARRAY_BUFFER, colors, count * sizeof *colors);
+        gl->VertexAttribPointer(5, 4, GL_UNSIGNED_SHORT, GL_TRUE, 0, NULL);
+        gl->EnableVertexAttribArray(5);
+    }
+}
+
 static bool upload_mesh(Backend *backend, DriverMesh *uploaded)
 {
     const Mesh *mesh = uploaded->mesh;
     const Cluster *last = &mesh->clusters[mesh->cluster_count - 1];
     GLuint *indices = calloc(3 * (size_t)mesh->triangle_count, sizeof *indices);
     SurfaceVertices vertices = {0};
-    bool ok = indices;
+    uploaded->coats = upload_coats(backend, mesh);
+    bool ok = indices && uploaded->coats;
     for (const Cluster *cluster = mesh->clusters; ok && cluster <= last; cluster++)
         ok = add_cluster(mesh, cluster, backend->needs_faces, &vertices, indices);
     if (ok) {
-        uploaded->surfaces = make_vertex_array(backend, mesh, indices, vertices.items,
-                                               vertices.count, sizeof(SurfaceVertex));
+        uploaded->surfaces = make_vertex_array(backend, mesh, indices, vertices.list.items,
+                                               vertices.list.count, sizeof(SurfaceVertex));
+        add_paint(backend, vertices.uvs.items, vertices.colors.items, vertices.list.count);
         for (const Cluster *cluster = mesh->clusters; cluster <= last; cluster++)
             for (int i = 0; i < 3 * cluster->triangle_count; i++) {
                 int triangle = cluster->first_triangle + i / 3;
                 indices[index_of(triangle, i % 3)] =
                     (GLuint)(cluster->first_vertex + mesh->corners[i % 3][triangle]);
             }
-        uploaded->depths = make_vertex_array(
-            backend, mesh, indices, mesh->vertices,
-            (size_t)last->first_vertex + (size_t)last->vertex_count, offsetof(SurfaceVertex, face));
+        uploaded->depths =
+            make_vertex_array(backend, mesh, indices, mesh->vertices, (size_t)mesh->vertex_count,
+                              offsetof(SurfaceVertex, face));
+        add_paint(backend, mesh->uvs, mesh->colors, (size_t)mesh->vertex_count);
     }
-    free(vertices.items);
+    free(vertices.list.items);
+    free(vertices.uvs.items);
+    free(vertices.colors.items);
     free(indices);
     return ok;
 }
@@ -191,9 +220,10 @@ void begin_depths(const Gl *gl, const RasterView *view)
     gl->Clear(GL_DEPTH_BUFFER_BIT);
 }
 
-/* The visible clusters of one instance. */
+/* The visible clusters of one instance that are coated alike. */
 typedef struct {
     Placement *placements;
+    const Coat *coat;
     int count;
     bool is_sheet;
 } Run;
@@ -240,11 +270,13 @@ static Uniforms use_program(const Gl *gl, GLuint program, Matrix stage_to_clip)
         gl->GetUniformLocation(program, "receives")};
 }
 
-static void set_instance(const Backend *backend, Uniforms at, int index, Matrix to_clip)
+static void set_instance(const Backend *backend, Uniforms at, const Placement *placement,
+                         Matrix to_clip)
 {
     const Gl *gl = backend->gl;
+    int index = placement->instance;
     const Instance *instance = &backend->frame.stage.instances[index];
-    Vec3 color = instance->color;
+    Vec3 color = base_color(instance, &instance->mesh->clusters[placement->cluster]);
     set_matrix(gl, at.to_clip, matrix_rounded(matrix_product(to_clip, instance->to_stage)));
     set_matrix(gl, at.to_stage, matrix_rounded(instance->to_stage));
     set_matrix(gl, at.normals, backend->frame.transforms[index].normals);
@@ -252,30 +284,40 @@ static void set_instance(const Backend *backend, Uniforms at, int index, Matrix 
     gl->Uniform1i(at.receives, instance->receive);
 }
 
-void draw_pass(Backend *backend, const RasterPass *pass, Matrix to_clip, GLuint program,
+/* Returns how many there are. */
+static size_t find_runs(const Backend *backend, const RasterPass *pass, Run *runs)
+{
+    size_t count = 0;
+    for (int i = 0; i < pass->placement_count; i++) {
+        Placement *placement = &pass->placements[i];
+        const DriverMesh *mesh = backend->meshes[placement->instance];
+        const Coat *coat = &mesh->coats[placement->cluster];
+        if (i == 0 || placement->instance != placement[-1].instance ||
+            coat->material != runs[count - 1].coat->material ||
+            coat->finish != runs[count - 1].coat->finish)
+            runs[count++] = (Run){placement, coat, .is_sheet = is_sheet(mesh->mesh)};
+        runs[count - 1].count++;
+    }
+    for (size_t r = 0; r < count; r++)
+        qsort(runs[r].placements, (size_t)runs[r].count, sizeof(Placement), nearer_placement);
+    qsort(runs, count, sizeof *runs, nearer_run);
+    return count;
+}
+
+void draw_pass(Backend *backend, const RasterPass *pass, Matrix to_clip, const Programs *programs,
                Drawing drawing)
 {
     const Gl *gl = backend->gl;
-    Run *runs = TAKE(&backend->frame_memory, Run, backend->frame.stage.instance_count);
+    Run *runs = TAKE(&backend->frame_memory, Run, pass->placement_count);
     GLsizei *counts = TAKE(&backend->frame_memory, GLsizei, pass->placement_count);
     const void **starts = TAKE(&backend->frame_memory, const void *, pass->placement_count);
     if (!runs || !counts || !starts) {
         backend->out_of_memory = true;
         return;
     }
-    size_t run_count = 0;
-    for (int i = 0; i < pass->placement_count; i++) {
-        if (i == 0 || pass->placements[i].instance != pass->placements[i - 1].instance)
-            runs[run_count++] =
-                (Run){&pass->placements[i],
-                      .is_sheet = is_sheet(pass->instances[pass->placements[i].instance].mesh)};
-        runs[run_count - 1].count++;
-    }
-    for (size_t r = 0; r < run_count; r++)
-        qsort(runs[r].placements, (size_t)runs[r].count, sizeof(Placement), nearer_placement);
-    qsort(runs, run_count, sizeof *runs, nearer_run);
-
-    Uniforms uniforms = use_program(gl, program, to_clip);
+    size_t run_count = find_runs(backend, pass, runs);
+    GLuint program = 0;
+    Uniforms uniforms = {0};
     for (const Run *run = runs;
          run < runs + run_count && !(run->is_sheet && drawing == DRAW_OCCLUDERS); run++) {
         int instance = run->placements->instance;
@@ -289,7 +331,13 @@ void draw_pass(Backend *backend, const RasterPass *pass, Matrix to_clip, GLuint 
          */
         Matrix whole = matrix_product(pass->view.to_clip, pass->instances[instance].to_stage);
         gl->FrontFace(matrix_determinant(&whole) > 0 ? GL_CW : GL_CCW);
-        set_instance(backend, uniforms, instance, to_clip);
+        if (program != programs->of[run->coat->finish]) {
+            program = programs->of[run->coat->finish];
+            uniforms = use_program(gl, program, to_clip);
+        }
+        set_instance(backend, uniforms, run->placements, to_clip);
+        if (drawing == DRAW_SURFACES || run->coat->finish & FINISH_HOLES)
+            set_coat(gl, program, run->coat);
         gl->BindVertexArray(drawing == DRAW_SURFACES ? mesh->surfaces : mesh->depths);
         gl->MultiDrawElements(GL_TRIANGLES, counts, GL_UNSIGNED_INT, starts, run->count);
     }

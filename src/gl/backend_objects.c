@@ -20,6 +20,7 @@ void release_objects(Backend *backend)
     for (size_t i = 0; i < backend->owned.count; i++)
         release(backend->gl, backend->owned.items[i]);
     free(backend->owned.items);
+    free(backend->bitmaps.items);
 }
 
 GLuint make_texture(Backend *backend, GLenum kind, GLenum format, int width, int height)
@@ -40,6 +41,28 @@ GLuint make_framebuffer(Backend *backend)
     GLuint framebuffer;
     backend->gl->CreateFramebuffers(1, &framebuffer);
     return own(backend, backend->gl->DeleteFramebuffers, framebuffer);
+}
+
+GLint driver_wrap(Wrap wrap)
+{
+    static const GLint wraps[] = {[WRAP_EDGE] = GL_CLAMP_TO_EDGE,
+                                  [WRAP_BORDER] = GL_CLAMP_TO_BORDER,
+                                  [WRAP_REPEAT] = GL_REPEAT,
+                                  [WRAP_MIRROR] = GL_MIRRORED_REPEAT};
+    return wraps[wrap];
+}
+
+GLuint make_sampler(Backend *backend, GLint filter, Wrap wrap, const float border[4])
+{
+    const Gl *gl = backend->gl;
+    GLuint sampler;
+    gl->CreateSamplers(1, &sampler);
+    gl->SamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER, filter);
+    gl->SamplerParameteri(sampler, GL_TEXTURE_MAG_FILTER, filter);
+    gl->SamplerParameteri(sampler, GL_TEXTURE_WRAP_S, driver_wrap(wrap));
+    gl->SamplerParameteri(sampler, GL_TEXTURE_WRAP_T, driver_wrap(wrap));
+    gl->SamplerParameterfv(sampler, GL_TEXTURE_BORDER_COLOR, border);
+    return own(backend, gl->DeleteSamplers, sampler);
 }
 
 Target make_target(Backend *backend, GLenum format, int width, int height, GLenum attachment)
@@ -83,7 +106,7 @@ bool end_work(const Backend *backend, gn_error *error)
 {
     const Gl *gl = backend->gl;
     gl->Finish();
-    for (GLuint unit = 0; unit <= INPUT_UNIT; unit++)
+    for (GLuint unit = 0; unit < UNITS; unit++)
         gl->BindSampler(unit, 0);
     gl->Disable(GL_DEPTH_TEST);
     gl->DepthFunc(GL_LESS);

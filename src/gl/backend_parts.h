@@ -7,7 +7,40 @@
 #include "render/renderer.h"
 
 /* Texture units. Map i is compared at 2i, and read as plain values at 2i + 1. */
-enum { CAMERA_UNIT = 2 * MAX_CASCADES, INPUT_UNIT };
+enum { CAMERA_UNIT = 2 * MAX_CASCADES, INPUT_UNIT, COLOR_MAP_UNIT, ALPHA_MAP_UNIT, UNITS };
+
+/* What a cluster's shaders must do, as bits. Each finish in a scene gets programs of its own, so
+ * that plain surfaces pay nothing and solid ones keep the early depth test. */
+typedef unsigned Finish;
+enum {
+    FINISH_COLOR_MAP = 1,
+    FINISH_VERTEX_COLORS = 2,
+    FINISH_HOLES = 4,
+    FINISH_COLOR_ALPHA = 8, /* the colour map has holes, and is premultiplied */
+    FINISH_ALPHA_MAP = 16,
+    FINISHES = 32
+};
+
+typedef struct {
+    GLuint of[FINISHES];
+} Programs;
+
+typedef struct {
+    const Bitmap *bitmap;
+    bool premultiplied;
+    GLuint texture;
+} DriverBitmap;
+
+typedef struct {
+    GLuint texture, sampler;
+} DriverMapping;
+
+/* A cluster's material in the driver. */
+typedef struct {
+    const Material *material;
+    Finish finish;
+    DriverMapping color_map, alpha_map;
+} Coat;
 
 /* A texture that can be drawn into. */
 typedef struct {
@@ -19,19 +52,21 @@ typedef struct {
 typedef struct {
     const Mesh *mesh;
     GLuint depths, surfaces; /* vertex arrays */
+    const Coat *coats;       /* for each cluster */
 } DriverMesh;
 
 typedef struct {
     Target depths;   /* a cube's faces share one texture */
     Target prepared; /* moments or packed depths; zero where the filter reads the depths */
-    GLuint caster, prepare, blur;
+    Programs casters;
+    GLuint prepare, blur;
 } DriverMap;
 
 typedef struct {
     DriverMap maps[MAX_CASCADES];
     Target unblurred, half_blurred;
     GLuint comparing, plain, blurring; /* samplers */
-    GLuint program;
+    Programs programs;
 } DriverLight;
 
 typedef struct {
@@ -49,13 +84,17 @@ struct Backend {
     bool out_of_memory;
 
     Frame frame; /* gnomon's own set-up, made anew for each frame */
-    bool needs_faces, has_contact;
-    const DriverMesh **meshes; /* for each instance */
+    bool needs_faces, has_contact, has_materials;
+    bool finishes[FINISHES]; /* those that the scene has */
+    LIST(DriverBitmap) bitmaps;
+    GLuint map_samplers[WRAP_MIRROR + 1][WRAP_MIRROR + 1][2]; /* by wraps and `nearest`, or 0 */
+    const DriverMesh **meshes;                                /* for each instance */
     DriverLight *lights;
     Target image;         /* what is read back */
     Target layer, sums;   /* where a pixel has several lights or samples: one of them, and all */
     Target camera_depths; /* for contact shadows */
-    GLuint depth_program, copy_program, resolve_program, no_vertices;
+    Programs depth_programs;
+    GLuint copy_program, resolve_program, no_vertices;
 };
 
 /* Whether the image is in sRGB. */
@@ -78,6 +117,8 @@ void release_objects(Backend *backend);
 GLuint make_texture(Backend *backend, GLenum kind, GLenum format, int width, int height);
 Target make_target(Backend *backend, GLenum format, int width, int height, GLenum attachment);
 GLuint make_framebuffer(Backend *backend);
+GLint driver_wrap(Wrap wrap);
+GLuint make_sampler(Backend *backend, GLint filter, Wrap wrap, const float border[4]);
 /* A source that is NULL stands for a lack of memory. */
 GLuint make_program(Backend *backend, const char *vertex, const char *fragment, gn_error *error);
 void aim_at(const Gl *gl, Target target);
@@ -85,6 +126,13 @@ void aim_at(const Gl *gl, Target target);
 void cover(const Backend *backend, Target target, GLuint program, GLuint input);
 /* Leaves the context as gl_open() made it, and reports the driver's errors. */
 bool end_work(const Backend *backend, gn_error *error);
+
+/* ---- backend_materials.c ---- */
+
+/* One for each cluster; NULL if there is no memory. */
+const Coat *upload_coats(Backend *backend, const Mesh *mesh);
+/* The program must be in use. */
+void set_coat(const Gl *gl, GLuint program, const Coat *coat);
 
 /* ---- backend_meshes.c ---- */
 
@@ -97,7 +145,7 @@ Matrix driver_clip(const RasterView *view);
 /* Clears the target's depth, and sets the test that goes with the view. */
 void begin_depths(const Gl *gl, const RasterView *view);
 /* Draws the clusters that a binned pass sees, roughly front to back. */
-void draw_pass(Backend *backend, const RasterPass *pass, Matrix to_clip, GLuint program,
+void draw_pass(Backend *backend, const RasterPass *pass, Matrix to_clip, const Programs *programs,
                Drawing drawing);
 
 /* ---- backend_maps.c. `index` is that of one of the frame's lights. ---- */
@@ -107,7 +155,7 @@ void draw_maps(Backend *backend, int index);
 void prepare_maps(const Backend *backend, int index);
 void bind_maps(const Backend *backend, int index);
 
-/* ---- backend_source.c. Each gives 0 on failure. ---- */
+/* ---- backend_source.c. Each gives 0 or false on failure. ---- */
 
 typedef enum { LIGHT_SURFACES, STORE_RECEIVERS, FILTER_RECEIVERS } LightStep;
 typedef enum { COPY_INPUT, ENCODE_COLOR, PACK_DEPTHS, MAKE_MOMENTS, BLUR_MOMENTS } ImageStep;
@@ -115,7 +163,9 @@ typedef enum { COPY_INPUT, ENCODE_COLOR, PACK_DEPTHS, MAKE_MOMENTS, BLUR_MOMENTS
 /* Why the shaders cannot filter this light's maps, or NULL. */
 const char *shader_fault(const Light *light);
 /* `map` is NULL for the camera. */
-GLuint depth_program(Backend *backend, const ShadowMap *map, gn_error *error);
-GLuint light_program(Backend *backend, int index, LightStep step, gn_error *error);
+bool depth_programs(Backend *backend, const ShadowMap *map, Programs *programs, gn_error *error);
+bool light_programs(Backend *backend, int index, LightStep step, Programs *programs,
+                    gn_error *error);
+GLuint light_program(Backend *backend, int index, LightStep step, Finish finish, gn_error *error);
 /* `map` is NULL for the first two steps. */
 GLuint image_program(Backend *backend, const ShadowMap *map, ImageStep step, gn_error *error);

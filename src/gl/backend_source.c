@@ -12,6 +12,9 @@
 static const char vertex_glsl[] = {
 #include "gl/backend_vertex.glsl.bytes"
     0};
+static const char material_glsl[] = {
+#include "gl/backend_material.glsl.bytes"
+    0};
 static const char lookup_glsl[] = {
 #include "gl/backend_lookup.glsl.bytes"
     0};
@@ -122,9 +125,25 @@ static Variant filter_variant(const Backend *backend, const ShadowMap *map, bool
                      .no_early_exit = backend->options.no_early_exit};
 }
 
-static const char *mesh_vertex(Backend *backend, Drawing drawing, const ShadowMap *map)
+static void add_finish(Writer *source, const Backend *backend, Finish finish, bool in_vertex_shader)
+{
+    static const char *const bits[] = {"COLOR_MAP", "VERTEX_COLORS", "HOLES", "COLOR_ALPHA",
+                                       "ALPHA_MAP"};
+    for (int bit = 0; bit < COUNT(bits); bit++)
+        write_format(source, "#define %s %u\n", bits[bit], finish >> bit & 1);
+    write_format(
+        source,
+        "#define IN_VERTEX_SHADER %d\n#define COLOR_MAP_UNIT %d\n#define ALPHA_MAP_UNIT %d\n",
+        in_vertex_shader, COLOR_MAP_UNIT, ALPHA_MAP_UNIT);
+    add_floats(source, "level_bias", FLOATS(-log2f((float)backend->frame.samples) / 2));
+    write_text(source, material_glsl);
+}
+
+static const char *mesh_vertex(Backend *backend, Drawing drawing, const ShadowMap *map,
+                               Finish finish)
 {
     Writer source = begin_source(backend);
+    add_finish(&source, backend, finish, true);
     bool surfaces = drawing == DRAW_SURFACES;
     bool shifted = map && (map->view.shift.away != 0 || map->view.shift.inward != 0);
     write_format(&source, "#define SURFACES %d\n#define FACES %d\n#define SHIFT %d\n", surfaces,
@@ -138,10 +157,26 @@ static const char *mesh_vertex(Backend *backend, Drawing drawing, const ShadowMa
     return writer_text(&source);
 }
 
-GLuint depth_program(Backend *backend, const ShadowMap *map, gn_error *error)
+static GLuint depth_program(Backend *backend, const ShadowMap *map, Finish finish, gn_error *error)
 {
-    return make_program(backend, mesh_vertex(backend, DRAW_DEPTHS, map),
-                        "#version 450\nvoid main() {}", error);
+    Writer source = begin_source(backend);
+    add_finish(&source, backend, finish, false);
+    write_text(&source, "void main() { cut_holes(); }");
+    return make_program(backend, mesh_vertex(backend, DRAW_DEPTHS, map, finish),
+                        writer_text(&source), error);
+}
+
+/* All that is solid shares the plain program. */
+bool depth_programs(Backend *backend, const ShadowMap *map, Programs *programs, gn_error *error)
+{
+    for (Finish finish = 0; finish < FINISHES; finish++) {
+        bool has_own = finish == 0 || (finish & FINISH_HOLES && backend->finishes[finish]);
+        programs->of[finish] =
+            has_own ? depth_program(backend, map, finish, error) : programs->of[0];
+        if (!programs->of[finish])
+            return false;
+    }
+    return true;
 }
 
 GLuint image_program(Backend *backend, const ShadowMap *map, ImageStep step, gn_error *error)
@@ -167,10 +202,11 @@ GLuint image_program(Backend *backend, const ShadowMap *map, ImageStep step, gn_
 }
 
 /* What all instances share is a constant, and the rest a uniform. */
-static void add_material(Writer *source, const Stage *stage)
+static void add_material(Writer *source, const Backend *backend)
 {
+    const Stage *stage = &backend->frame.stage;
     Vec3 color = stage->instances->color;
-    bool all_receive = true, one_color = true;
+    bool all_receive = true, one_color = !backend->has_materials;
     for (int i = 0; i < stage->instance_count; i++) {
         all_receive &= stage->instances[i].receive;
         one_color &= vec_largest(vec_sub(stage->instances[i].color, color)) == 0;
@@ -320,7 +356,7 @@ static void add_maps(Writer *source, const Backend *backend, const Shadow *shado
     write_format(source, "    return lit;\n}\n");
 }
 
-GLuint light_program(Backend *backend, int index, LightStep step, gn_error *error)
+GLuint light_program(Backend *backend, int index, LightStep step, Finish finish, gn_error *error)
 {
     const Shadow *shadow = &backend->frame.lights[index].shadow;
     const ShadowSettings *settings = &shadow->maps->settings;
@@ -331,7 +367,8 @@ GLuint light_program(Backend *backend, int index, LightStep step, gn_error *erro
     write_format(&source,
                  "#define FACES %d\n#define STORE_RECEIVERS %d\n#define FILTER_RECEIVERS %d\n",
                  backend->needs_faces, step == STORE_RECEIVERS, step == FILTER_RECEIVERS);
-    add_material(&source, &backend->frame.stage);
+    add_material(&source, backend);
+    add_finish(&source, backend, finish, false);
     add_light_constants(&source, backend, index);
     add_camera_constants(&source, &backend->frame);
     write_text(&source, lookup_glsl);
@@ -339,7 +376,20 @@ GLuint light_program(Backend *backend, int index, LightStep step, gn_error *erro
     write_text(&source, srgb_glsl);
     write_text(&source, light_glsl);
     return make_program(backend,
-                        step == FILTER_RECEIVERS ? covering_vertex
-                                                 : mesh_vertex(backend, DRAW_SURFACES, NULL),
+                        step == FILTER_RECEIVERS
+                            ? covering_vertex
+                            : mesh_vertex(backend, DRAW_SURFACES, NULL, finish),
                         writer_text(&source), error);
+}
+
+bool light_programs(Backend *backend, int index, LightStep step, Programs *programs,
+                    gn_error *error)
+{
+    for (Finish finish = 0; finish < FINISHES; finish++) {
+        programs->of[finish] =
+            backend->finishes[finish] ? light_program(backend, index, step, finish, error) : 0;
+        if (backend->finishes[finish] && !programs->of[finish])
+            return false;
+    }
+    return true;
 }

@@ -62,7 +62,7 @@ static double time_pass(const Timing *timing, TimedPass *pass)
 }
 
 /* Alpha is ½ where a pixel needs its lookup, and its visibility elsewhere. */
-static void store_receivers(const Timing *timing, GLuint program)
+static void store_receivers(const Timing *timing, const Programs *programs)
 {
     Backend *backend = timing->backend;
     const Gl *gl = backend->gl;
@@ -73,7 +73,7 @@ static void store_receivers(const Timing *timing, GLuint program)
     gl->ClearNamedFramebufferfv(timing->receivers.framebuffer, GL_COLOR, 0,
                                 (const float[]){0, 0, 0, 1});
     begin_depths(gl, &pass->view);
-    draw_pass(backend, pass, driver_clip(&pass->view), program, DRAW_SURFACES);
+    draw_pass(backend, pass, driver_clip(&pass->view), programs, DRAW_SURFACES);
     gl->BindTextureUnit(CAMERA_UNIT, backend->camera_depths.texture);
 }
 
@@ -82,16 +82,17 @@ bool backend_time_filter(Backend *backend, FilterTimes *times, gn_image *mask, g
     if (!backend_draw(backend, false, error))
         return false;
     int width = backend->image.width, height = backend->image.height;
-    GLuint storing = light_program(backend, 0, STORE_RECEIVERS, error);
+    Programs storing;
+    bool ok = light_programs(backend, 0, STORE_RECEIVERS, &storing, error);
     Timing timing = {backend, make_target(backend, GL_RGBA16, width, height, GL_COLOR_ATTACHMENT0),
                      make_target(backend, GL_R8, width, height, GL_COLOR_ATTACHMENT0),
-                     storing ? light_program(backend, 0, FILTER_RECEIVERS, error) : 0};
+                     ok ? light_program(backend, 0, FILTER_RECEIVERS, 0, error) : 0};
     if (!timing.program)
         return false;
     if (!backend->camera_depths.texture)
         backend->camera_depths =
             make_target(backend, GL_DEPTH_COMPONENT32F, width, height, GL_DEPTH_ATTACHMENT);
-    store_receivers(&timing, storing);
+    store_receivers(&timing, &storing);
     times->prefilter_ms = backend->lights->maps->prepare ? time_pass(&timing, prefilter_pass) : 0;
     bind_maps(backend, 0);
     times->filter_ms = time_pass(&timing, filter_pass);

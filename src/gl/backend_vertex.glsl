@@ -18,6 +18,7 @@ void main()
 {
     vec3 on_stage = (to_stage * vec4(vertex, 1.0)).xyz, normal = mat3(normals) * vertex_normal;
     gl_Position = to_clip * vec4(vertex, 1.0);
+    pass_material_on();
 #if SHIFT
     vec3 to_light = normalize(source.xyz - on_stage * source.w);
     vec3 moved = shadow_caster_offset(on_stage, normal / max(length(normal), 1e-20), to_light,

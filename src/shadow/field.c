@@ -2,6 +2,7 @@
  * hand those points on to the rest of the grid. */
 #include "shadow/field.h"
 
+#include "material/alpha.h"
 #include "scene/extent.h"
 
 /* Triangles are cut until they are this many cells across, so that their boxes hug them. */
@@ -15,6 +16,26 @@ typedef struct {
     const int *size;
     Nearest *nodes;
 } Grid;
+
+/* A whole triangle of a HOLED cluster. */
+typedef struct {
+    const Mesh *mesh;
+    const Cluster *cluster;
+    int triangle;
+    const Vec3 *corners;
+} CutOut;
+
+static bool is_in_hole(const CutOut *whole, Vec3 point)
+{
+    const Vec3 *c = whole->corners;
+    Vec3 edge_1 = vec_sub(c[1], c[0]), edge_2 = vec_sub(c[2], c[0]), way = vec_sub(point, c[0]);
+    Vec3 normal = vec_cross(edge_1, edge_2);
+    double area = vec_dot(normal, normal),
+           weight_1 = vec_dot(vec_cross(way, edge_2), normal) / area,
+           weight_2 = vec_dot(vec_cross(edge_1, way), normal) / area;
+    return !is_solid_at(whole->mesh, whole->cluster, whole->triangle, (float)CLAMP(weight_1, 0, 1),
+                        (float)CLAMP(weight_2, 0, 1));
+}
 
 static Vec3 nearest_on_segment(Vec3 a, Vec3 b, Vec3 point)
 {
@@ -46,8 +67,9 @@ static inline void offer(Nearest *node, const int at[3], const float point[3])
         *node = (Nearest){{point[0], point[1], point[2]}, distance_squared};
 }
 
-/* The corners are in cells, and inside the grid. */
-static void add_triangle(const Grid *grid, const Vec3 corners[3])
+/* The corners are in cells, and inside the grid. `cut_out` is NULL for a solid triangle. A node
+ * whose nearest point is in a hole is left to the sweeps. */
+static void add_triangle(const Grid *grid, const Vec3 corners[3], const CutOut *cut_out)
 {
     Box box = box_with(box_with((Box){corners[0], corners[0]}, corners[1]), corners[2]);
     if (vec_largest(box_size(box)) > LARGEST_PIECE) {
@@ -56,8 +78,8 @@ static void add_triangle(const Grid *grid, const Vec3 corners[3])
                             vec_largest(box_size(box)) * 0.99)
             c++;
         Vec3 a = corners[c], b = corners[(c + 1) % 3], middle = vec_scale(vec_add(a, b), 0.5);
-        add_triangle(grid, (Vec3[]){a, middle, corners[(c + 2) % 3]});
-        add_triangle(grid, (Vec3[]){middle, b, corners[(c + 2) % 3]});
+        add_triangle(grid, (Vec3[]){a, middle, corners[(c + 2) % 3]}, cut_out);
+        add_triangle(grid, (Vec3[]){middle, b, corners[(c + 2) % 3]}, cut_out);
         return;
     }
     Vec3 normal =
@@ -66,6 +88,8 @@ static void add_triangle(const Grid *grid, const Vec3 corners[3])
         for (int y = (int)box.low.y; y <= (int)box.high.y + 1; y++)
             for (int x = (int)box.low.x; x <= (int)box.high.x + 1; x++) {
                 Vec3 point = nearest_on_triangle(corners, normal, (Vec3){x, y, z});
+                if (cut_out && is_in_hole(cut_out, point))
+                    continue;
                 offer(&grid->nodes[(z * grid->size[1] + y) * grid->size[0] + x], (int[]){x, y, z},
                       (float[]){(float)point.x, (float)point.y, (float)point.z});
             }
@@ -125,8 +149,9 @@ static void add_instance(const Grid *grid, const DistanceField *field, Instance 
     Vec3 origin = {field->origin[0], field->origin[1], field->origin[2]},
          last = {field->size[0] - 2, field->size[1] - 2, field->size[2] - 2};
     for (const Cluster *cluster = instance.mesh->clusters;
-         cluster < instance.mesh->clusters + instance.mesh->cluster_count; cluster++)
-        for (int t = 0; t < cluster->triangle_count; t++) {
+         cluster < instance.mesh->clusters + instance.mesh->cluster_count; cluster++) {
+        Solidity solidity = cluster_solidity(instance.mesh, cluster);
+        for (int t = 0; solidity != CUT_AWAY && t < cluster->triangle_count; t++) {
             Vec3 corners[3];
             stage_triangle(&instance, cluster, t, corners);
             for (int c = 0; c < 3; c++)
@@ -134,8 +159,10 @@ static void add_instance(const Grid *grid, const DistanceField *field, Instance 
                     vec_min(vec_max(vec_scale(vec_sub(corners[c], origin), 1 / field->cell),
                                     (Vec3){0, 0, 0}),
                             last);
-            add_triangle(grid, corners);
+            add_triangle(grid, corners,
+                         solidity == HOLED ? &(CutOut){instance.mesh, cluster, t, corners} : NULL);
         }
+    }
 }
 
 DistanceField *field_bake(const ShadowContext *context, const Emitter *emitter, int resolution)
