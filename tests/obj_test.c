@@ -167,8 +167,9 @@ TEST(vertex_colours_are_srgb_up_to_1_or_255)
 static bool is_smooth(double slope, const char *first, const char *second)
 {
     load(text_of(TRIANGLE "v -1 0 %g\n%s\nf 1 2 3\n%s\nf 1 3 4\n", slope, first, second));
-    const PackedNormal *normals = corner_normals(&test_memory, &geometry, 30, 1);
-    return normals[0] == normals[3];
+    Normals normals;
+    assert_true(find_normals(&test_memory, &geometry, 30, 1, &normals));
+    return normals.of_corners[0] == normals.of_corners[3];
 }
 
 TEST(smoothing_groups_overrule_the_crease_angle)

@@ -5,7 +5,7 @@
 #include "base/threads.h"
 #include "model/formats.h"
 
-/* The text of a larger file is given back this many chunks at a time, as they are parsed. */
+/* The text is given back this many chunks at a time, as they are parsed. */
 enum { CHUNKS_AT_ONCE = 512, MAX_VERTICES = 3 * MAX_TRIANGLES };
 
 static bool cut_into_chunks(Loader *loader, Bytes text, ObjFile *file)
@@ -133,8 +133,8 @@ static bool parse(Loader *loader, const ObjFile *file)
         if (!parse_chunks(loader, file, first, end))
             return false;
         const char *start = file->chunks->start;
-        if (file->chunk_count > CHUNKS_AT_ONCE)
-            arena_discard(&loader->scratch, start, (size_t)(file->chunks[end - 1].end - start));
+
+        arena_discard(&loader->scratch, start, (size_t)(file->chunks[end - 1].end - start));
     }
     return file->total.triangles ||
            fail_at(loader->error, ((Origin){file->path, 0}), "it has no faces");

@@ -22,8 +22,8 @@ typedef struct {
     double shrink;
     bool has_uvs;
     LIST(Cluster) clusters;
-    int *position_of, *uv_of;  /* for each vertex; NO_UV where its material has no map */
-    int32_t (*normal_sums)[3]; /* of the corners at each position */
+    int *position_of, *uv_of; /* for each vertex; NO_UV where its material has no map */
+    Normals normals;
 
     /* While the clusters are cut: */
     SortedFace *faces;
@@ -212,9 +212,7 @@ static void fill_cluster(const Builder *builder, int index)
     for (int v = cluster.first_vertex; v < cluster.first_vertex + cluster.vertex_count; v++) {
         Vec3 point = stored(builder, builder->position_of[v]);
         float row[4] = {(float)point.x, (float)point.y, (float)point.z, 0};
-        const int32_t *sum = builder->normal_sums[builder->position_of[v]];
-        memcpy(&row[3], &(PackedNormal){pack_normal((Vec3){sum[0], sum[1], sum[2]})},
-               sizeof row[3]);
+        memcpy(&row[3], &builder->normals.of_positions[builder->position_of[v]], sizeof row[3]);
         memcpy(mesh->vertices + 4 * (size_t)v, row, sizeof row);
         box = box_with(box, point);
     }
@@ -225,11 +223,14 @@ static void fill_cluster(const Builder *builder, int index)
         mesh->box_centre[axis][index] = (float)centre[axis];
         mesh->box_half[axis][index] = (float)(half[axis] + slack);
     }
+    for (int t = cluster.first_triangle; t < cluster.first_triangle + cluster.triangle_count; t++)
+        for (int corner = 0; corner < 3; corner++)
+            mesh->normals[corner][t] = builder->normals.of_corners[3 * mesh->order[t] + corner];
     fill_attributes(builder, &mesh->clusters[index]);
 }
 
 /* Sorts and cuts the faces of each material by themselves. */
-static bool cut_groups(Builder *builder, const FaceRun *runs, SortedFace *unsorted, int threads)
+static bool cut_groups(Builder *builder, const FaceRun *runs, SortedFace *unsorted)
 {
     Mesh *mesh = builder->mesh;
     for (int first = 0, end = 0; first < mesh->triangle_count; first = end) {
@@ -238,7 +239,7 @@ static bool cut_groups(Builder *builder, const FaceRun *runs, SortedFace *unsort
         for (; end < mesh->triangle_count && runs->material == builder->material; runs++)
             for (int f = runs->first; f < runs->end; f++)
                 unsorted[end++].face = f;
-#pragma omp parallel for num_threads(threads) if (end - first > 8192)
+
         for (int i = first; i < end; i++)
             unsorted[i].key = sort_key(builder, &builder->geometry->faces.items[unsorted[i].face]);
         radix_sort(unsorted + first, builder->faces + first, end - first);
@@ -248,8 +249,8 @@ static bool cut_groups(Builder *builder, const FaceRun *runs, SortedFace *unsort
     return true;
 }
 
-/* Each of the three steps frees its own scratch, which keeps the peak low. */
-static bool find_clusters(Builder *builder, Arena *arena, int threads)
+/* It frees its own scratch, which keeps the peak low. */
+static bool find_clusters(Builder *builder, Arena *arena)
 {
     Mesh *mesh = builder->mesh;
     size_t position_count = builder->geometry->positions.count;
@@ -266,69 +267,43 @@ static bool find_clusters(Builder *builder, Arena *arena, int threads)
     }
     if (ok)
         memset(builder->vertex_of, -1, position_count * sizeof(int));
-    ok = ok && cut_groups(builder, runs, unsorted, threads);
+    ok = ok && cut_groups(builder, runs, unsorted);
     arena_free(&scratch);
     return ok;
 }
 
-static bool fill_normals(const Builder *builder, Arena *arena, double crease, int threads)
+/* Only the padding is zeroed, so the rest is first touched by the thread that fills it. */
+static void *take_padded(Arena *arena, int count, int padding, size_t size, bool *ok)
 {
-    Mesh *mesh = builder->mesh;
-    Arena scratch = {0};
-    const PackedNormal *normals = corner_normals(&scratch, builder->geometry, crease, threads);
-    bool ok = normals;
-    for (int c = 0; c < 3; c++) {
-        mesh->normals[c] = TAKE_ZEROED(arena, PackedNormal, mesh->triangle_count + MAX_LANES);
-        ok = ok && mesh->normals[c];
-    }
-    int count = ok ? mesh->triangle_count : 0;
-#pragma omp parallel for num_threads(threads) if (count > 8192)
-    for (int t = 0; t < count; t++)
-        for (int c = 0; c < 3; c++)
-            mesh->normals[c][t] = normals[3 * mesh->order[t] + c];
-    arena_free(&scratch);
-    return ok;
+    char *items = arena_take(arena, (size_t)count + (size_t)padding, size);
+    if (items)
+        memset(items + (size_t)count * size, 0, (size_t)padding * size);
+    *ok = *ok && items;
+    return items;
 }
 
-static void sum_normals(const Builder *builder, const Cluster *cluster)
-{
-    const Mesh *mesh = builder->mesh;
-    const int *position_of = builder->position_of + cluster->first_vertex;
-    for (int t = cluster->first_triangle, end = t + cluster->triangle_count; t < end; t++)
-        for (int c = 0; c < 3; c++) {
-            int32_t *sum = builder->normal_sums[position_of[mesh->corners[c][t]]];
-            PackedNormal normal = mesh->normals[c][t];
-            for (int axis = 0; axis < 3; axis++)
-                sum[axis] = (int32_t)((uint32_t)sum[axis] +
-                                      (uint32_t)(((normal >> 10 * axis & 1023) ^ 512) - 512));
-        }
-}
-
-static bool fill_vertices(Builder *builder, Arena *arena, Arena *scratch, int threads)
+static bool fill_clusters(const Builder *builder, Arena *arena, int threads)
 {
     Mesh *mesh = builder->mesh;
-    const Geometry *geometry = builder->geometry;
-    size_t padded = (size_t)mesh->vertex_count + CLUSTER_VERTICES;
-    builder->normal_sums =
-        arena_take_zeroed(scratch, geometry->positions.count, sizeof *builder->normal_sums);
-    mesh->cluster_count = (int)builder->clusters.count;
-    mesh->clusters = TAKE(arena, Cluster, mesh->cluster_count);
-    mesh->vertices = TAKE_ZEROED(arena, float, 4 * padded);
-    mesh->uvs = builder->has_uvs ? TAKE_ZEROED(arena, TexturePoint, padded) : NULL;
-    mesh->colors = geometry->colors.count ? TAKE_ZEROED(arena, PackedColor, padded) : NULL;
-    bool ok = builder->normal_sums && mesh->clusters && mesh->vertices &&
-              (mesh->uvs || !builder->has_uvs) && (mesh->colors || !geometry->colors.count);
+    int vertices = mesh->vertex_count,
+        clusters = mesh->cluster_count = (int)builder->clusters.count;
+    bool ok = true;
+    mesh->clusters = take_padded(arena, clusters, 0, sizeof(Cluster), &ok);
+    mesh->vertices = take_padded(arena, vertices, CLUSTER_VERTICES, 4 * sizeof(float), &ok);
+    if (builder->has_uvs)
+        mesh->uvs = take_padded(arena, vertices, CLUSTER_VERTICES, sizeof(TexturePoint), &ok);
+    if (builder->geometry->colors.count)
+        mesh->colors = take_padded(arena, vertices, CLUSTER_VERTICES, sizeof(PackedColor), &ok);
     for (int i = 0; i < 3; i++) {
-        mesh->box_centre[i] = TAKE_ZEROED(arena, float, mesh->cluster_count + MAX_LANES);
-        mesh->box_half[i] = TAKE_ZEROED(arena, float, mesh->cluster_count + MAX_LANES);
-        ok = ok && mesh->box_centre[i] && mesh->box_half[i];
+        mesh->box_centre[i] = take_padded(arena, clusters, MAX_LANES, sizeof(float), &ok);
+        mesh->box_half[i] = take_padded(arena, clusters, MAX_LANES, sizeof(float), &ok);
+        mesh->normals[i] =
+            take_padded(arena, mesh->triangle_count, MAX_LANES, sizeof(PackedNormal), &ok);
     }
     if (!ok)
         return false;
-    for (int i = 0; i < mesh->cluster_count; i++)
-        sum_normals(builder, &builder->clusters.items[i]);
-#pragma omp parallel for num_threads(threads) if (mesh->cluster_count > 64)
-    for (int i = 0; i < mesh->cluster_count; i++)
+#pragma omp parallel for num_threads(threads) if (clusters > 64)
+    for (int i = 0; i < clusters; i++)
         fill_cluster(builder, i);
     return true;
 }
@@ -341,13 +316,22 @@ Mesh *mesh_build(Arena *arena, const Geometry *geometry, double crease, int thre
     builder.mesh->triangle_count = (int)geometry->faces.count;
     for (size_t i = 0; geometry->uvs.count && i < geometry->runs.count; i++)
         builder.has_uvs |= has_map(geometry->runs.items[i].material);
-    recentre(&builder);
     Arena scratch = {0};
     builder.position_of = TAKE(&scratch, int, 3 * geometry->faces.count);
     builder.uv_of = TAKE(&scratch, int, builder.has_uvs ? 3 * geometry->faces.count : 0);
-    bool ok = builder.position_of && builder.uv_of && find_clusters(&builder, arena, threads) &&
-              fill_normals(&builder, arena, crease, threads) &&
-              fill_vertices(&builder, arena, &scratch, threads);
+    bool has_clusters = false, has_normals = false;
+    /* One thread cuts the clusters, and then joins those that find the normals. */
+#pragma omp parallel num_threads(threads) if (geometry->faces.count > 4096)
+    {
+#pragma omp single nowait
+        {
+            recentre(&builder);
+            has_clusters = builder.position_of && builder.uv_of && find_clusters(&builder, arena);
+        }
+#pragma omp single
+        has_normals = find_normals(&scratch, geometry, crease, threads, &builder.normals);
+    }
+    bool ok = has_clusters && has_normals && fill_clusters(&builder, arena, threads);
     free(builder.clusters.items);
     arena_free(&scratch);
     return ok ? builder.mesh : NULL;

@@ -7,8 +7,15 @@
 /* x, y and z as signed numbers of ten bits each, from the lowest bit up. */
 typedef int32_t PackedNormal;
 
-/* The normal of corner c of face f, at [3f + c]; NULL if there is no memory. A corner without one
- * gets the mean of the faces at its position that lie within `crease` degrees of its own. */
-PackedNormal *corner_normals(Arena *arena, const Geometry *geometry, double crease, int threads);
+typedef struct {
+    PackedNormal *of_corners;   /* that of corner c of face f is at [3f + c] */
+    PackedNormal *of_positions; /* the mean of the corners there */
+} Normals;
+
+/* A corner without a normal gets the mean of the faces at its position that are of its smoothing
+ * group or, with none, lie within `crease` degrees of its own. Within a parallel region, idle
+ * threads share the work. False if there is no memory. */
+bool find_normals(Arena *arena, const Geometry *geometry, double crease, int threads,
+                  Normals *normals);
 
 PackedNormal pack_normal(Vec3 normal);
