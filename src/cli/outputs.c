@@ -152,7 +152,7 @@ bool read_output_pattern(Arena *arena, const char *given, const char *format, co
     pattern->type = ends_with(text, ".pfm") ? GN_FLOAT : GN_UINT8;
     pattern->number = inputs->count > 1 || inputs->is_swept ? find_number(text) : NULL;
     pattern->is_literal = !pattern->number && !strstr(text, NAME);
-    return inputs->count == 1 || strstr(text, NAME) || find_number(given) ||
+    return inputs->count == 1 || strstr(text, NAME) || (given && find_number(given)) ||
            fail_at(error, origin, "%d inputs need a folder, or a name with " NAME " or %%04d in it",
                    inputs->count);
 }

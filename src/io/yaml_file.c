@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "io/yaml_text.h"
 
+#include <stdint.h>
 #include <string.h>
 #include <yaml.h>
 
@@ -19,6 +20,7 @@ enum {
 typedef struct {
     const char *name;
     const Node *node;
+    uint32_t hash;
 } Anchor;
 
 typedef struct {
@@ -86,12 +88,21 @@ static bool count_repeats(Reader *reader, const Node *node, int depth)
     return true;
 }
 
+static uint32_t hash_of(const char *name)
+{
+    uint32_t hash = 0;
+    for (; *name; name++)
+        hash = (hash ^ (unsigned char)*name) * 16777619;
+    return hash;
+}
+
 static Node *read_alias(Reader *reader, int depth)
 {
     const char *name = (const char *)reader->event.data.alias.anchor;
+    uint32_t hash = hash_of(name);
     for (size_t i = reader->anchors.count; i-- > 0;) {
         const Anchor *anchor = &reader->anchors.items[i];
-        if (strcmp(anchor->name, name) == 0)
+        if (anchor->hash == hash && strcmp(anchor->name, name) == 0)
             return count_repeats(reader, anchor->node, depth) ? new_node(reader, anchor->node)
                                                               : NULL;
     }
@@ -196,6 +207,8 @@ static bool read_map(Reader *reader, Node *map, int depth)
         Node *value = key && advance(reader) ? read_value(reader, depth + 1) : NULL;
         if (!value)
             break;
+        /* Each key is held against those before it, so in a large mapping it counts for more. */
+        reader->node_count += map->count / 32;
         value->key = key;
         value->origin = origin;
         if (strcmp(key, "<<") == 0 && !merged)
@@ -210,7 +223,7 @@ static bool keep_anchor(Reader *reader, const char *name, const Node *node)
 {
     if (reader->anchors.count == MAX_ANCHORS)
         return fail_at(reader->error, node->origin, "more than %d anchors", MAX_ANCHORS);
-    return PUSH(reader->anchors, (Anchor){name, node}) || fail_memory(reader->error);
+    return PUSH(reader->anchors, (Anchor){name, node, hash_of(name)}) || fail_memory(reader->error);
 }
 
 /* Starts at the value's first event and stops at its last. */

@@ -67,6 +67,8 @@ static const char *slip_in_line(Cursor line)
         start[i] = peek(line);
     if (*start == '\t')
         return "a tab is used for indentation; YAML takes only spaces";
+    if (strncmp(start, "```", 3) == 0)
+        return "a Markdown code fence; remove it";
     if (strncmp(start, "<<<<<<<", 7) == 0)
         return "a marker of a merge conflict";
     /* A line of a list that is spread over several may well start with numbers. */
@@ -90,16 +92,17 @@ bool explain_syntax_error(const yaml_parser_t *parser, Bytes file, const char *p
     /* A slip often shows only a line or two later. A tab within brackets is none. */
     const size_t looked_back = 3;
     size_t last = parser->problem_mark.line + 1;
-    for (; (size_t)origin.line <= last && line.at < line.end;
-         line = next_line(line), origin.line++) {
-        bool is_last = (size_t)origin.line == last;
-        bool is_suspect = (size_t)origin.line + looked_back >= last &&
-                          (is_last || peek(past(line, " -")) != '\t');
+    for (;; origin.line++) {
+        Cursor next = next_line(line);
+        bool is_last = (size_t)origin.line == last || next.at >= next.end;
+        bool is_suspect = is_last || ((size_t)origin.line + looked_back >= last &&
+                                      peek(past(line, " -")) != '\t');
         const char *slip = is_suspect ? slip_in_line(line) : NULL;
         if (slip)
             return fail_at(error, origin, "%s", slip);
-        if (is_last || next_line(line).at >= line.end)
+        if (is_last)
             break;
+        line = next;
     }
     if (strstr(parser->problem, "escape") || strstr(parser->problem, "hexdecimal"))
         return fail_at(
