@@ -505,7 +505,8 @@ TEST(small_files_cannot_ask_for_much_work)
         text_of(EMPTY(3000000) ",'nodes':[{'mesh':0,'weights':[%s1]}]", repeated("1,", 30)),
         "morph targets and joints move vertices");
     expect_refusal(text_of("'extras':%s", repeated("[", 300)), "nested more than 256 deep");
-    expect_refusal(text_of("'extras':[%s0]", repeated("0,", 4000000)), "more than 4000000 values");
+    expect_refusal(text_of("'extras':[%s0]", repeated("0,", 3000000)), "more than 3000000 values");
+    expect_refusal(text_of("%s'a':0", repeated("'a':{},", 65536)), "more than 65536 members");
     Writer chain = {&test_memory};
     for (int i = 1; i <= MAX_MODEL_NESTING; i++)
         write_format(&chain, "{'children':[%d]},", i);

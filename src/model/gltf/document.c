@@ -6,8 +6,14 @@
 #include <stdio.h>
 #include <string.h>
 
-/* jansson takes up to 250 bytes for a value, and reads a byte at a time. */
-enum { MAX_JSON_BYTES = 64 << 20, MAX_JSON_VALUES = 4 * 1000 * 1000, MAX_JSON_NESTING = 256 };
+/* jansson takes up to 250 bytes for a value, reads a byte at a time, and is slow to fill a vast
+ * object. */
+enum {
+    MAX_JSON_BYTES = 64 << 20,
+    MAX_JSON_VALUES = 3 * 1000 * 1000,
+    MAX_JSON_NESTING = 256,
+    MAX_JSON_MEMBERS = 65536
+};
 
 enum { GLB_HEADER = 12, CHUNK_HEADER = 8, SHORTEST_LIFTED_URI = 64 };
 
@@ -61,6 +67,28 @@ static bool is_plain_data_uri(Bytes string)
            string.bytes[string.size - 1] == '"' && !memchr(string.bytes, '\\', string.size);
 }
 
+typedef struct {
+    int values, depth;
+    int members[MAX_JSON_NESTING + 1]; /* of the open object at each depth */
+} Tally;
+
+/* For a character outside of strings. */
+static bool tally_mark(Gltf *gltf, Tally *tally, char mark)
+{
+    bool opens = mark == '[' || mark == '{';
+    if ((opens || mark == ',') && ++tally->values > MAX_JSON_VALUES)
+        return gltf_refuse(gltf, NULL, NULL, "its JSON has more than %d values", MAX_JSON_VALUES);
+    if (opens && tally->depth == MAX_JSON_NESTING)
+        return gltf_refuse(gltf, NULL, NULL, "its JSON is nested more than %d deep",
+                           MAX_JSON_NESTING);
+    if (opens)
+        tally->members[++tally->depth] = 0;
+    tally->depth -= (mark == ']' || mark == '}') && tally->depth > 0;
+    return mark != ':' || ++tally->members[tally->depth] <= MAX_JSON_MEMBERS ||
+           gltf_refuse(gltf, NULL, NULL, "its JSON has an object of more than %d members",
+                       MAX_JSON_MEMBERS);
+}
+
 /* Copies JSON without its indentation and its embedded files, which are most of its bytes, and
  * holds the rest to the limits. Lines keep their numbers. */
 static bool condense(Gltf *gltf, Bytes json, Bytes *condensed)
@@ -69,11 +97,11 @@ static bool condense(Gltf *gltf, Bytes json, Bytes *condensed)
     if (!gltf_allocated(gltf, copy))
         return false;
     size_t size = 0;
-    int values = 0, depth = 0;
+    Tally tally = {0};
     for (const char *c = json.bytes, *end = c + json.size; c < end;) {
         Bytes piece = *c == '"' ? string_at(c, end) : (Bytes){c, 1};
-        values += *c == ',' || *c == '[' || *c == '{';
-        depth += (*c == '[' || *c == '{') - (*c == ']' || *c == '}');
+        if (!tally_mark(gltf, &tally, *c))
+            return false;
         for (c += piece.size; c < end && (*c == ' ' || *c == '\t') && *c == *piece.bytes;)
             c++;
         if (is_plain_data_uri(piece)) {
@@ -83,14 +111,10 @@ static bool condense(Gltf *gltf, Bytes json, Bytes *condensed)
             piece = (Bytes){mark, (size_t)snprintf(mark, sizeof mark, "\"" LIFTED_URI "%zu\"",
                                                    gltf->data_uris.count - 1)};
         }
-        if (depth > MAX_JSON_NESTING)
-            return gltf_refuse(gltf, NULL, NULL, "its JSON is nested more than %d deep",
-                               MAX_JSON_NESTING);
-        if (values > MAX_JSON_VALUES || size + piece.size > MAX_JSON_BYTES)
+        if (size + piece.size > MAX_JSON_BYTES)
             return gltf_refuse(gltf, NULL, NULL,
-                               "its JSON has more than %d values, or more than %d MB besides "
-                               "embedded files",
-                               MAX_JSON_VALUES, MAX_JSON_BYTES >> 20);
+                               "its JSON has more than %d MB besides embedded files",
+                               MAX_JSON_BYTES >> 20);
         memcpy(copy + size, piece.bytes, piece.size);
         size += piece.size;
     }

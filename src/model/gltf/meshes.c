@@ -11,6 +11,9 @@
 /* What setting up a primitive or one of its morph targets costs, as so many triangles or reads. */
 enum { OVERHEAD = 16 };
 
+/* The smallest mesh takes the memory of about this many triangles. */
+enum { MESH_OVERHEAD = 64 };
+
 struct MeshPlan {
     const json_t *json;
     Primitive *primitives; /* those with triangles */
@@ -74,7 +77,7 @@ static void count_build(SceneMeshes *meshes, const MeshUse *use, size_t morph_co
 {
     const MeshPlan *plan = use->plan;
     double overhead = OVERHEAD * (double)plan->primitive_count;
-    meshes->built_triangles += plan->triangles + overhead;
+    meshes->built_triangles += plan->triangles + overhead + MESH_OVERHEAD;
     meshes->vertex_reads += plan->vertices * (double)morph_count +
                             overhead * (double)json_array_size(use->weights) +
                             (use->skin ? plan->joint_reads : 0);
