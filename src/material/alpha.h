@@ -11,7 +11,16 @@ bool is_solid_at(const Mesh *mesh, const Cluster *cluster, int triangle, float w
 #ifdef LANES
 #include "base/lanes.h"
 
-/* The lanes that are not holes, in a HOLED cluster. `alpha` is that of the vertex colours. */
-Ints simd(solid_lanes)(const Mesh *mesh, const Material *material, Floats u, Floats v,
-                       Floats alpha);
+/* One test is a long chain of steps that wait for each other and for memory. In short loops over
+ * a batch they overlap. */
+enum { ALPHA_BATCH = 32 };
+
+typedef struct {
+    Floats u, v, alpha; /* the last is that of the vertex colours */
+} AlphaPoints;
+
+/* For up to ALPHA_BATCH vectors of points on a HOLED cluster: sets a value to NaN where its point
+ * is in a hole. The points' alphas are used up. */
+void simd(cut_out)(const Mesh *mesh, const Material *material, AlphaPoints *points, int count,
+                   Floats *values);
 #endif

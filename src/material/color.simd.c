@@ -28,7 +28,8 @@ INLINE Floats level_for(const Mapping *map, const Coordinate *u, const Coordinat
                    splat((float)map->bitmap->level_count - 1));
 }
 
-INLINE TexelQuad quad_in_level(const Mapping *map, Floats u, Floats v, Ints level, Ints nearest)
+INLINE void place_in_level(QuadPlaces *places, const Mapping *map, Floats u, Floats v, Ints level,
+                           Ints nearest)
 {
     const Bitmap *bitmap = map->bitmap;
     Ints width = max_int(shift_right(splat_int(bitmap->width), level), splat_int(1)),
@@ -36,18 +37,21 @@ INLINE TexelQuad quad_in_level(const Mapping *map, Floats u, Floats v, Ints leve
     Ints start = splat_int(bitmap->level_starts[level[0]]);
     EACH_LANE_IN (lane, level != level[0])
         start[lane] = bitmap->level_starts[level[lane]];
-    return load_quad(bitmap, start, width, pair_around(u, width, map->wrap[0], nearest),
-                     pair_around(v, height, map->wrap[1], nearest));
+    place_quad(places, start, width, pair_around(u, width, map->wrap[0], nearest),
+               pair_around(v, height, map->wrap[1], nearest));
 }
 
-INLINE void add_quad(Blend *blend, TexelQuad quad, Floats share, bool by_alpha)
+INLINE void add_quad(Blend *blend, const Bitmap *bitmap, const QuadPlaces *places, Floats share,
+                     bool by_alpha)
 {
-    Floats lower = share * quad.down, upper = share - lower;
-    const Floats weights[] = {upper - upper * quad.across, upper * quad.across,
-                              lower - lower * quad.across, lower * quad.across};
+    Ints texels[4];
+    load_quad(bitmap, places, texels);
+    Floats lower = share * places->down, upper = share - lower, across = places->across;
+    const Floats weights[] = {upper - upper * across, upper * across, lower - lower * across,
+                              lower * across};
     UNROLL
     for (int i = 0; i < 4; i++) {
-        Ints texel = quad.texels[i];
+        Ints texel = texels[i];
         Floats weight = weights[i];
         if (by_alpha) {
             weight *= texel_alpha(texel) + 0x1p-8f;
@@ -76,12 +80,15 @@ Vec3s simd(color_at)(const Material *material, const Coordinate *u, const Coordi
     Ints finer = to_ints(level), nearest = (level == 0) & -map->nearest;
     Floats coarser_share = level - to_floats(finer);
 
-    bool by_alpha = weighs_by_alpha(material);
+    bool by_alpha = weighs_by_alpha(material), both = any(coarser_share > 0);
+    QuadPlaces places[2];
+    place_in_level(&places[0], map, x, y, finer, nearest);
+    if (both)
+        place_in_level(&places[1], map, x, y, finer - (coarser_share > 0), nearest);
     Blend blend = {0};
-    add_quad(&blend, quad_in_level(map, x, y, finer, nearest), 1 - coarser_share, by_alpha);
-    if (any(coarser_share > 0))
-        add_quad(&blend, quad_in_level(map, x, y, finer - (coarser_share > 0), nearest),
-                 coarser_share, by_alpha);
+    add_quad(&blend, map->bitmap, &places[0], 1 - coarser_share, by_alpha);
+    if (both)
+        add_quad(&blend, map->bitmap, &places[1], coarser_share, by_alpha);
     Vec3s squares = by_alpha ? scale3(blend.squares, 1 / blend.weight) : blend.squares;
     return (Vec3s){to_light(squares.x, 0xFF), to_light(squares.y, 0xFF00),
                    to_light(squares.z, 0xFF0000)};

@@ -38,28 +38,35 @@ INLINE TexelPair pair_around(Floats folded, Ints size, Wrap wrap, Ints nearest)
     return (TexelPair){first & ~(first >> 31), min_int(second, size - 1), share};
 }
 
-/* Texels have red in their lowest byte. */
+/* Where four texels lie, and the shares of the right and the lower ones. */
 typedef struct {
-    Ints texels[4]; /* upper left, upper right, lower left, lower right */
+    Indices left[2]; /* of the upper and the lower row */
+    Ints to_right;   /* 1, except at the bitmap's edges */
     Floats across, down;
-} TexelQuad;
+} QuadPlaces;
 
-/* From the level that begins at texel `start`. */
-INLINE TexelQuad load_quad(const Bitmap *bitmap, Ints start, Ints width, TexelPair x, TexelPair y)
+/* In the level that begins at texel `start`. */
+INLINE void place_quad(QuadPlaces *places, Ints start, Ints width, TexelPair x, TexelPair y)
+{
+    to_indices(&places->left[0], start + x.first + y.first * width);
+    to_indices(&places->left[1], start + x.first + y.second * width);
+    places->to_right = x.second - x.first;
+    places->across = x.share, places->down = y.share;
+}
+
+/* Upper left, upper right, lower left and lower right, each with red in its lowest byte. */
+INLINE void load_quad(const Bitmap *bitmap, const QuadPlaces *places, Ints quad[4])
 {
     const float *texels = (const float *)bitmap->texels;
-    TexelQuad quad = {.across = x.share, .down = y.share};
-    bool adjacent = all(x.second == x.first + 1);
+    bool adjacent = all(places->to_right == 1);
     UNROLL
     for (int row = 0; row < 2; row++) {
-        Ints row_start = start + (row ? y.second : y.first) * width;
-        Indices left;
-        to_indices(&left, row_start + x.first);
-        Vec4s run = LOAD_ROWS(texels, left.at, 1);
-        quad.texels[2 * row] = (Ints)run.x;
-        quad.texels[2 * row + 1] = (Ints)(adjacent ? run.y : gather(texels, row_start + x.second));
+        const Indices *left = &places->left[row];
+        Vec4s run = LOAD_ROWS(texels, left->at, 1);
+        quad[2 * row] = (Ints)run.x;
+        quad[2 * row + 1] =
+            (Ints)(adjacent ? run.y : gather(texels, left->lanes + places->to_right));
     }
-    return quad;
 }
 
 /* From 0 to 255. */

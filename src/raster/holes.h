@@ -2,6 +2,7 @@
  * not depend on how a triangle is clipped, or on which path draws it. */
 #pragma once
 
+#include "material/alpha.h"
 #include "raster/clip.h"
 #include "raster/raster.h"
 
@@ -16,6 +17,14 @@ typedef struct {
 void simd(find_holes)(Holes *holes, const RasterView *view, const Tile *tile, const Mesh *mesh,
                       const Cluster *cluster, const ClipPoint *points);
 
-/* Masks of what is solid: of a patch whose first pixel is (x, y), or of any pixels. */
-Ints simd(solid_patch)(const Holes *holes, int triangle, int x, int y);
-Ints simd(solid_pixels)(const Holes *holes, Ints triangles, Ints pixel_indices);
+/* Patches of one triangle that wait for the alpha test. */
+typedef struct {
+    Floats depths[ALPHA_BATCH];
+    int first_pixels[ALPHA_BATCH], count;
+} Patches;
+
+/* Both make the depths in holes NaN, which loses every test. The second takes single pixels, each
+ * with its triangle's id. Its arrays are padded by a vector, and `depths` is aligned to 64. */
+void simd(cut_patches)(const Holes *holes, int triangle, Patches *patches);
+void simd(cut_pixels)(const Holes *holes, const int32_t *ids, const int32_t *pixels, int count,
+                      float *depths);

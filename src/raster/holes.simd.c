@@ -1,6 +1,5 @@
 #include "raster/holes.h"
 
-#include "material/alpha.h"
 #include "material/planes.h"
 
 /* As (x · w, y · w, w), with x and y in pixels from the tile's first sample. */
@@ -39,31 +38,48 @@ void simd(find_holes)(Holes *holes, const RasterView *view, const Tile *tile, co
     }
 }
 
-INLINE Ints solid_at(const Holes *holes, const Vec4s planes[4], Ints column, Ints row)
+/* The inverse of PIXEL_INDEX, for integers or Ints that are not negative. */
+#define PIXEL_X(index) ((index) / STRIP_PITCH * STRIP_WIDTH + ((index) & (STRIP_WIDTH - 1)))
+#define PIXEL_Y(index) ((index) % STRIP_PITCH / STRIP_WIDTH)
+
+INLINE AlphaPoints points_at(const Vec4s planes[4], Ints column, Ints row)
 {
     Floats x = to_floats(column), y = to_floats(row), per_total = 1 / dot_pixel(planes[0], x, y);
-    return simd(solid_lanes)(holes->mesh, holes->material,
-                             planes[1].w + dot_pixel(planes[1], x, y) * per_total,
-                             planes[2].w + dot_pixel(planes[2], x, y) * per_total,
-                             planes[3].w + dot_pixel(planes[3], x, y) * per_total);
+    return (AlphaPoints){planes[1].w + dot_pixel(planes[1], x, y) * per_total,
+                         planes[2].w + dot_pixel(planes[2], x, y) * per_total,
+                         planes[3].w + dot_pixel(planes[3], x, y) * per_total};
 }
 
-Ints simd(solid_patch)(const Holes *holes, int triangle, int x, int y)
+void simd(cut_patches)(const Holes *holes, int triangle, Patches *patches)
 {
     const float(*rows)[4] = holes->planes[triangle];
     const Vec4s planes[] = {splat_row(rows[0]), splat_row(rows[1]), splat_row(rows[2]),
                             splat_row(rows[3])};
-    return solid_at(holes, planes, patch_x() + x, patch_y() + y);
+    AlphaPoints points[ALPHA_BATCH];
+    for (int n = 0; n < patches->count; n++) {
+        unsigned first = (unsigned)patches->first_pixels[n];
+        points[n] =
+            points_at(planes, patch_x() + (int)PIXEL_X(first), patch_y() + (int)PIXEL_Y(first));
+    }
+    simd(cut_out)(holes->mesh, holes->material, points, patches->count, patches->depths);
 }
 
-Ints simd(solid_pixels)(const Holes *holes, Ints triangles, Ints pixel_indices)
+void simd(cut_pixels)(const Holes *holes, const int32_t *ids, const int32_t *pixels, int count,
+                      float *depths)
 {
-    Indices rows;
-    to_indices(&rows, triangles);
-    Vec4s planes[4] = {0};
-    for (int i = 0; i < (holes->mesh->colors ? 4 : 3); i++)
-        planes[i] = LOAD_ROWS((const float *)holes->planes + 4 * i, rows.at, 16);
-    Ints strip = pixel_indices / STRIP_PITCH, within = pixel_indices - strip * STRIP_PITCH;
-    return solid_at(holes, planes, strip * STRIP_WIDTH + (within & (STRIP_WIDTH - 1)),
-                    within / STRIP_WIDTH);
+    for (int first = 0; first < count; first += ALPHA_BATCH * LANES) {
+        AlphaPoints points[ALPHA_BATCH];
+        int n = 0;
+        for (int i = first; i < count && n < ALPHA_BATCH; i += LANES) {
+            Ints given = lane_numbers() < count - i;
+            Bits pixel = (Bits)(load_ints(pixels + i) & given);
+            Indices triangles;
+            to_indices(&triangles, load_ints(ids + i) & (CLUSTER_TRIANGLES - 1) & given);
+            Vec4s planes[4] = {0};
+            for (int k = 0; k < (holes->mesh->colors ? 4 : 3); k++)
+                planes[k] = LOAD_ROWS((const float *)holes->planes + 4 * k, triangles.at, 16);
+            points[n++] = points_at(planes, (Ints)PIXEL_X(pixel), (Ints)PIXEL_Y(pixel));
+        }
+        simd(cut_out)(holes->mesh, holes->material, points, n, (Floats *)(depths + first));
+    }
 }

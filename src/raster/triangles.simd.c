@@ -12,7 +12,7 @@ enum {
 /* Small triangles' covered pixels, waiting for the depth test. */
 typedef struct {
     int32_t pixel[QUEUE + (SMALL * SMALL + 1) * LANES], id[QUEUE + (SMALL * SMALL + 1) * LANES];
-    float depth[QUEUE + (SMALL * SMALL + 1) * LANES];
+    _Alignas(64) float depth[QUEUE + (SMALL * SMALL + 1) * LANES];
     int count;
 } Fragments;
 
@@ -36,23 +36,11 @@ __attribute__((cold, noinline)) static void break_ties(const RasterPass *pass, c
             *held = id;
 }
 
-/* A fragment in a hole gets a NaN for its depth, which loses every test. */
-static void cut_fragments(const Holes *holes, Fragments *queue)
-{
-    for (int i = 0; i < queue->count; i += LANES) {
-        Ints queued = lane_numbers() < queue->count - i;
-        Ints triangles = load_ints(queue->id + i) & (CLUSTER_TRIANGLES - 1);
-        Ints solid =
-            simd(solid_pixels)(holes, triangles & queued, load_ints(queue->pixel + i) & queued);
-        store(queue->depth + i, (Floats)((Ints)load(queue->depth + i) | ~solid));
-    }
-}
-
 INLINE void test_fragments(const RasterPass *pass, const Tile *tile, Fragments *queue,
                            bool with_ids, const Holes *holes)
 {
     if (holes)
-        cut_fragments(holes, queue);
+        simd(cut_pixels)(holes, queue->id, queue->pixel, queue->count, queue->depth);
     float *depths = tile->depth;
     int32_t *ids = tile->ids;
     for (int i = 0, count = queue->count; i < count; i++) {
@@ -115,6 +103,29 @@ INLINE void find_spans(const Triangles *t, unsigned i, Spans *spans)
     }
 }
 
+INLINE void test_patch(const RasterPass *pass, const Tile *tile, float *depths, int32_t *ids,
+                       ptrdiff_t pixel, Floats depth, int32_t id, bool with_ids)
+{
+    Floats held = load(depths + pixel);
+    store(depths + pixel, minimum(depth, held));
+    if (with_ids) {
+        store_ints(ids + pixel, choose_int(depth < held, splat_int(id), load_ints(ids + pixel)));
+        unsigned ties = equal_bits(depth, held);
+        if (ties)
+            break_ties(pass, tile, (int)pixel, ties, id);
+    }
+}
+
+static void test_holed_patches(const RasterPass *pass, const Tile *tile, const Holes *holes,
+                               Patches *patches, int32_t id)
+{
+    simd(cut_patches)(holes, id % CLUSTER_TRIANGLES, patches);
+    for (int n = 0; n < patches->count; n++)
+        test_patch(pass, tile, tile->depth, tile->ids, patches->first_pixels[n], patches->depths[n],
+                   id, tile->ids);
+    patches->count = 0;
+}
+
 INLINE void draw_one(const RasterPass *pass, const Tile *tile, const Triangles *t, unsigned i,
                      int32_t id, bool with_ids, const Holes *holes)
 {
@@ -136,6 +147,8 @@ INLINE void draw_one(const RasterPass *pass, const Tile *tile, const Triangles *
     }
     float *depths = tile->depth;
     int32_t *ids = tile->ids;
+    Patches patches;
+    patches.count = 0;
     for (int strip = left / STRIP_WIDTH; strip <= right / STRIP_WIDTH; strip++) {
         int top = (spanned ? spans.top[strip] : box_top) & -PATCH_HEIGHT;
         int bottom = spanned ? spans.bottom[strip] : box_bottom;
@@ -147,20 +160,15 @@ INLINE void draw_one(const RasterPass *pass, const Tile *tile, const Triangles *
             /* An uncovered pixel's depth becomes a NaN, which loses every test. */
             Floats depth =
                 (Floats)((Ints)depth_at(base, per_1, per_2, e1, e2) | (e0 | e1 | e2) >> 31);
-            Floats held = load(depths + pixel);
-            if (holes && at_most_bits(depth, held)) {
-                int y = (int)(pixel - strip * STRIP_PITCH) / STRIP_WIDTH;
-                Ints solid =
-                    simd(solid_patch)(holes, id % CLUSTER_TRIANGLES, strip * STRIP_WIDTH, y);
-                depth = (Floats)((Ints)depth | ~solid);
-            }
-            store(depths + pixel, minimum(depth, held));
-            if (with_ids) {
-                store_ints(ids + pixel,
-                           choose_int(depth < held, splat_int(id), load_ints(ids + pixel)));
-                unsigned ties = equal_bits(depth, held);
-                if (ties)
-                    break_ties(pass, tile, (int)pixel, ties, id);
+            if (!holes) {
+                test_patch(pass, tile, depths, ids, pixel, depth, id, with_ids);
+            } else {
+                /* A patch that is hidden anyway is overwritten by the next. */
+                patches.depths[patches.count] = depth;
+                patches.first_pixels[patches.count] = (int)pixel;
+                patches.count += at_most_bits(depth, load(depths + pixel)) != 0;
+                if (patches.count == ALPHA_BATCH)
+                    test_holed_patches(pass, tile, holes, &patches, id);
             }
             e0 += down[0] * PATCH_HEIGHT, e1 += down[1] * PATCH_HEIGHT,
                 e2 += down[2] * PATCH_HEIGHT;
@@ -169,6 +177,8 @@ INLINE void draw_one(const RasterPass *pass, const Tile *tile, const Triangles *
         for (int k = 0; k < 3; k++)
             at_top[k] += across[k] * STRIP_WIDTH;
     }
+    if (patches.count)
+        test_holed_patches(pass, tile, holes, &patches, id);
 }
 
 void simd(clear_blank)(const RasterPass *pass, Tile *tile)
