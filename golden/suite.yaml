@@ -55,3 +55,4 @@ cases:
         - {size: 128, bias: {caster_depth: 4, caster_normal: 1}}
         - {size: 128, bias: {slope: 0.05}, contact: {length: 0.5}}
   - {scene: ../scenes/sundial.yaml, name: orthographic, set: {camera.orthographic: 6}}
+  - {scene: ../scenes/fern.yaml}
