@@ -343,7 +343,7 @@ TEST(a_cut_out_gives_the_picture_of_the_same_holes_as_geometry)
         "shadow={size: 64, contact: {length: 1.5}}",
         "lights.0={type: point, position: [0.1, 1.3, 0.2], shadow: {size: 256}}",
         "shadow.filter=reference",
-        GRAZING};
+        (GRAZING)};
     Material material = mapped(8, 8, white_and_holes, true), white = plain_material("");
     const Model *lattice = coated(grid(8, white_and_holes), &white), *solid = sheet(1, &white);
     for (int i = 0; i < COUNT(settings); i++) {

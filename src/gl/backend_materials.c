@@ -80,6 +80,8 @@ const Coat *upload_coats(Backend *backend, const Mesh *mesh)
         coats[i] = (Coat){material, finish};
         backend->finishes[finish] = true;
         backend->has_materials |= material || mesh->colors;
+        if (!material)
+            continue;
         if (finish & FINISH_COLOR_MAP)
             coats[i].color_map =
                 upload_mapping(backend, &material->color_map, finish & FINISH_COLOR_ALPHA);
