@@ -1,6 +1,7 @@
 /* The files that a model names: how they are found, and which are out of its reach. */
 #include "support/testing.h"
 
+#include "io/formats.h"
 #include "model/assets.h"
 #include "model/bitmaps.h"
 
@@ -127,6 +128,10 @@ TEST(images_past_the_limits_are_refused_by_their_headers)
     begin(NULL);
     assert_false(embed_bitmap(&loader, (Bytes){"P5 16385 1 255 ", 15}, "wide", false, &bitmap));
     assert_contains(error.message, "wide has 16385x1 texels; the limit is 16384");
+    expect_exit(0, "cd $T/pack/model && printf 'P6 40000 40000 255 ' > a.png && "
+                   "dd if=/dev/null of=a.png bs=1048576 seek=4600");
+    assert_false(load_bitmap(&loader, loader.path, "a.png", false, &bitmap));
+    assert_contains(error.message, "a.png has 40000x40000 texels");
     for (int i = 0; i < 5; i++) {
         Bytes header = {text_of("P5 16384 16384 255 "), 19};
         assert_int_equal(embed_bitmap(&loader, header, "large", false, &bitmap), i < 4);
@@ -135,7 +140,21 @@ TEST(images_past_the_limits_are_refused_by_their_headers)
     assert_null(loader_finish(&loader, "test", false));
 }
 
-RUN_TESTS(CASE(paths_are_found_as_their_authors_spell_them),
+TEST(a_png_is_not_inflated_far_past_its_pixels)
+{
+    enum { SIDE = 1024 };
+    gn_image image = {SIDE, SIDE, 1, GN_UINT8, TAKE_ZEROED(&test_memory, uint8_t, SIDE * SIDE)};
+    Bytes file;
+    assert_ok(png_encode(&test_memory, &image, NULL, 1, &file, &error));
+    char *header = (char *)file.bytes;
+    header[18] = header[22] = 0;
+    header[19] = header[23] = 1;
+    assert_false(image_decode(file, "small.png", &image, &error));
+    assert_contains(error.message, "far more data than pixels");
+}
+
+RUN_TESTS(CASE(a_png_is_not_inflated_far_past_its_pixels),
+          CASE(paths_are_found_as_their_authors_spell_them),
           CASE(paths_reach_only_regular_files_near_the_model),
           CASE(an_image_is_decoded_once_and_a_bad_one_is_a_warning),
           CASE(an_unused_alpha_channel_hides_nothing),

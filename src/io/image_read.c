@@ -15,8 +15,18 @@ static void *noted(void *memory)
     return memory;
 }
 
+/* stb inflates all of a PNG's data, however few pixels it has. */
+static _Thread_local size_t growth_limit;
+static _Thread_local bool outgrew_limit;
+
+static void *grow(void *memory, size_t size)
+{
+    outgrew_limit = size > growth_limit;
+    return outgrew_limit ? NULL : noted(realloc(memory, size));
+}
+
 #define STBI_MALLOC(size) noted(malloc(size))
-#define STBI_REALLOC(memory, size) noted(realloc(memory, size))
+#define STBI_REALLOC grow
 #define STBI_FREE free
 #define STB_IMAGE_IMPLEMENTATION
 #define STB_IMAGE_STATIC
@@ -52,6 +62,11 @@ static bool decode(Bytes file, const char *name, gn_image *image, gn_error *erro
         return fail_at(error, ((Origin){name, 0}), "cannot decode it: more than %d pixels a side",
                        MAX_IMAGE_SIZE);
     out_of_memory = false;
+    size_t width = (size_t)CLAMP(image->width, 0, MAX_IMAGE_SIZE) + 64,
+           height = (size_t)CLAMP(image->height, 0, MAX_IMAGE_SIZE) + 64;
+    /* Its buffers double, and a pixel has at most eight bytes. */
+    growth_limit = 2 * MAX(file.size, 8 * width * height);
+    outgrew_limit = false;
     image->pixels = image->type == GN_UINT16
                         ? (void *)stbi_load_16_from_memory(bytes, size_of(file), &image->width,
                                                            &image->height, &image->channels, 0)
@@ -60,6 +75,8 @@ static bool decode(Bytes file, const char *name, gn_image *image, gn_error *erro
     if (image->pixels)
         return true;
     const char *reason = stbi_failure_reason() ? stbi_failure_reason() : "it is broken";
+    if (outgrew_limit)
+        reason = "it has far more data than pixels";
     return out_of_memory ? fail_memory(error)
                          : fail_at(error, ((Origin){name, 0}), "cannot decode it: %s", reason);
 }

@@ -3,6 +3,7 @@
 #include "base/encoding.h"
 #include "base/text.h"
 #include "io/file_log.h"
+#include "io/formats.h"
 
 #include <ctype.h>
 #include <dirent.h>
@@ -12,7 +13,7 @@
 #include <strings.h>
 #include <sys/stat.h>
 
-enum { MAX_ASSET_NAMES = 16384, MAX_STEPS = 32, MAX_TAILS = 4 };
+enum { MAX_ASSET_NAMES = 16384, MAX_STEPS = 32, MAX_TAILS = 4, HEADER_SIZE = 256 << 10 };
 
 #define MAX_ASSET_FILE ((size_t)4095 << 20)
 #define MAX_IMAGE_BYTES ((size_t)1500 << 20)
@@ -192,6 +193,26 @@ static bool find_anywhere(Search *search, const char *folder, const char *name)
            (strcmp(folder, model_folder.text) != 0 && find(search, model_folder.text, name));
 }
 
+/* The start of a long file is enough to refuse it by. NULL bytes if that does not show too large an
+ * image. */
+static bool read_oversized_header(Loader *loader, const Search *search, Bytes *header)
+{
+    *header = (Bytes){0};
+    if (search->status.st_size < 64 * HEADER_SIZE)
+        return true;
+    char *bytes = TAKE_ZEROED(&loader->scratch, char, HEADER_SIZE + 1);
+    gn_error fault = {GN_BAD_INPUT};
+    FILE *file = bytes ? fopen(search->real.text, "rb") : NULL;
+    if (file) {
+        Bytes start = {bytes, fread(bytes, 1, HEADER_SIZE, file)};
+        int width, height;
+        if (image_measure(start, &width, &height, &fault) && MAX(width, height) > MAX_IMAGE_SIZE)
+            *header = start;
+        fclose(file);
+    }
+    return bytes && fault.status == GN_BAD_INPUT;
+}
+
 static bool read_once(Loader *loader, const Search *search, Bytes *contents, gn_error *reason)
 {
     AssetCache *cache = loader->assets;
@@ -204,6 +225,10 @@ static bool read_once(Loader *loader, const Search *search, Bytes *contents, gn_
     if (!kept)
         return fail_memory(reason);
     bool is_image = search->kind == ASSET_IMAGE;
+    if (is_image && !read_oversized_header(loader, search, contents))
+        return fail_memory(reason);
+    if (is_image && contents->bytes)
+        return true;
     if (is_image && (size_t)search->status.st_size > MAX_IMAGE_BYTES - cache->image_bytes)
         return fail_at(reason, ((Origin){search->path.text, 0}),
                        "it takes the model's images past the limit of %zu MB",

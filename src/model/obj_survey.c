@@ -120,11 +120,11 @@ static void survey_rare(Chunk *chunk, Statement statement, Cursor *cursor)
     } else if (statement == OBJ_MATERIAL || statement == OBJ_LIBRARY) {
         Mention mention = {statement, take_name(cursor), chunk->own.triangles};
         /* Of materials with no face between them, the last counts. */
-        Mention *last =
-            chunk->mentions.count ? &chunk->mentions.items[chunk->mentions.count - 1] : NULL;
-        if (last && last->statement == OBJ_MATERIAL && statement == OBJ_MATERIAL &&
-            last->triangle == mention.triangle)
-            *last = mention;
+        size_t count = chunk->mentions.count;
+        Mention last = count ? chunk->mentions.items[count - 1] : (Mention){OBJ_NOTHING};
+        if (last.statement == OBJ_MATERIAL && statement == OBJ_MATERIAL &&
+            last.triangle == mention.triangle)
+            chunk->mentions.items[count - 1] = mention;
         else if (mention.name.length || statement == OBJ_MATERIAL)
             chunk->out_of_memory |= !PUSH(chunk->mentions, mention);
     }

@@ -173,9 +173,11 @@ static bool cut_into_clusters(Builder *builder, int first, int end)
     if (!differing || end - first <= CLUSTER_TRIANGLES)
         return add_clusters(builder, first, end);
     uint32_t bit = 0x80000000U >> __builtin_clz(differing);
-    int middle = first;
-    while (!(builder->faces[middle].key & bit))
-        middle++;
+    int middle = end - 1;
+    for (int before = first; middle - before > 1;) {
+        int probe = before + (middle - before) / 2;
+        *(builder->faces[probe].key & bit ? &middle : &before) = probe;
+    }
     return cut_into_clusters(builder, first, middle) && cut_into_clusters(builder, middle, end);
 }
 

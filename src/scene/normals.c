@@ -146,7 +146,7 @@ bool find_normals(Arena *arena, const Geometry *geometry, double crease, int thr
 
         double least_cosine = cos_degrees(crease);
 #pragma omp taskloop num_tasks(TASKS_PER_THREAD *threads)
-        for (int p = 0; p < position_count; p++)
+        for (size_t p = 0; p < (size_t)position_count; p++)
             normals->of_positions[p] =
                 settle_position(geometry, corners + start[p], start[p + 1] - start[p], least_cosine,
                                 normals->of_corners);
