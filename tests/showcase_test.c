@@ -75,7 +75,7 @@ static const char *lit_triangle(const char *camera, double intensity)
 
 static gn_image small(const char *model, const char *settings)
 {
-    return render_with(NULL, model, text_of("image.width=48; image.height=48; %s", settings),
+    return render_with(NULL, model, text_of("image.width=48; image.height=48;%s", settings),
                        GN_VIEW_COLOR, GN_UINT8);
 }
 
