@@ -47,7 +47,7 @@ typedef struct {
     float shares[3];
 } Footprint;
 
-static Footprint footprint(int size, int place)
+static inline Footprint footprint(int size, int place)
 {
     if (size == 1 || size % 2 == 0)
         return (Footprint){MIN(size, 2), {1, 1}};
@@ -99,25 +99,26 @@ static void make_level(const Bitmap *bitmap, const SrgbTables *srgb, int level)
     bool even = (width | height) % 2 == 0;
     for (int y = 0; y < level_size(height, 1); y++) {
         const uint8_t *first = source + 2 * (size_t)y * pitch;
+        Footprint down = footprint(height, y);
         for (int x = 0; x < level_size(width, 1); x++, first += 8, mean += 4)
             if (even && first[3] == first[7] && first[3] == first[pitch + 3] &&
                 first[3] == first[pitch + 7])
                 average_alike(srgb, first, first + pitch, mean);
             else
-                average(srgb, first, pitch, footprint(width, x), footprint(height, y), mean);
+                average(srgb, first, pitch, footprint(width, x), down, mean);
     }
 }
 
 /* Returns whether all are opaque. */
-static inline bool copy_texels(uint8_t *to, const uint8_t *from, size_t count, int channels,
-                               bool grey_is_alpha)
+static bool copy_texels(uint8_t *to, const uint8_t *from, size_t count, int channels,
+                        bool grey_is_alpha)
 {
-    uint8_t all_alphas = 255;
+    int green = channels > 2, blue = 2 * green, alpha = channels % 2 ? 0 : channels - 1;
+    uint8_t fill = channels % 2 && !grey_is_alpha ? 255 : 0, all_alphas = 255;
     for (size_t i = 0; i < count; i++, to += 4, from += channels) {
-        uint8_t alpha = channels % 2 == 0 ? from[channels - 1] : grey_is_alpha ? from[0] : 255;
-        to[0] = from[0], to[1] = from[channels > 2], to[2] = from[channels > 2 ? 2 : 0];
-        to[3] = alpha;
-        all_alphas &= alpha;
+        const uint8_t texel[] = {from[0], from[green], from[blue], from[alpha] | fill};
+        memcpy(to, texel, sizeof texel);
+        all_alphas &= texel[3];
     }
     return all_alphas == 255;
 }
