@@ -98,7 +98,9 @@ static bool time_frames(Bench *bench, gn_error *error)
     for (int who = 0; who < CONTENDERS; who++)
         bench->medians[who] =
             bench->times[who] ? sorted_median(bench->times[who], bench->frames) : 0;
-    return bench->times[CPU] || (backend_read(bench->backend, &bench->image, error) &&
+    /* A pre-pass can settle ties in depth the other way, and the picture must be `render`'s. */
+    return bench->times[CPU] || (backend_draw(bench->backend, false, error) &&
+                                 backend_read(bench->backend, &bench->image, error) &&
                                  backend_time_filter(bench->backend, &bench->filter, NULL, error));
 }
 

@@ -21,8 +21,8 @@ void simd(find_holes)(Holes *holes, const RasterView *view, const Tile *tile, co
         Vec3s corners[3];
         UNROLL
         for (int c = 0; c < 3; c++) {
-            Vec4s clip =
-                LOAD_ROWS(points->xyzw, mesh->corners[c] + cluster->first_triangle + first, 4);
+            Vec4s clip = LOAD_ROWS((const float *)points,
+                                   mesh->corners[c] + cluster->first_triangle + first, 4);
             corners[c] = (Vec3s){clip.x, clip.y, clip.w};
         }
         Barycentrics weights = barycentrics(in_tile(view, tile, corners[0]),
