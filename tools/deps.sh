@@ -3,7 +3,7 @@
 set -eu
 
 packages="gcc libc6-dev pkg-config libstb-dev libisal-dev libyaml-dev libjansson-dev libembree-dev libcmocka-dev
-libegl-dev libgl-dev libegl-mesa0 libgl1-mesa-dri glslang-tools spirv-cross $*"
+libegl-dev libgl-dev libegl-mesa0 libgl1-mesa-dri glslang-tools spirv-cross libassimp-dev $*"
 
 if ! command -v apt-get >/dev/null; then
     if pkg-config --exists stb libisal yaml-0.1 jansson cmocka 2>/dev/null; then

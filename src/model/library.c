@@ -35,9 +35,10 @@ typedef struct {
 static const Format *format_of(const char *path)
 {
     static const Format formats[] = {
-        {".obj", "OBJ", read_obj},
-        {".gltf", "glTF", read_gltf},
-        {".glb", "glTF", read_gltf},
+        {".obj", "OBJ", read_obj},         {".gltf", "glTF", read_gltf},
+        {".glb", "glTF", read_gltf},       {".ply", "PLY", read_ply},
+        {".stl", "STL", read_stl},         {".fbx", "FBX", read_fbx},
+        {".dae", "Collada", read_collada},
     };
     for (int i = 0; i < COUNT(formats); i++)
         if (ends_with(path, formats[i].ending))

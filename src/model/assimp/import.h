@@ -1,0 +1,41 @@
+/* Assimp itself, which is opened when a file needs it. */
+#pragma once
+
+#include "io/file.h"
+#include "model/assimp/child.h"
+
+#if __has_include(<assimp/cimport.h>)
+#define HAS_ASSIMP
+
+#include <assimp/cimport.h>
+#include <assimp/scene.h>
+
+#define EACH_ASSIMP_FUNCTION(X) \
+    X(aiCreatePropertyStore); \
+    X(aiSetImportPropertyInteger); \
+    X(aiImportFileExWithProperties); \
+    X(aiGetErrorString); \
+    X(aiGetMaterialFloatArray); \
+    X(aiGetMaterialString); \
+    X(aiGetMaterialTexture)
+#define ASSIMP_FIELD(name) __typeof__(name) *name
+
+typedef struct {
+    EACH_ASSIMP_FUNCTION(ASSIMP_FIELD);
+} Assimp;
+
+/* In the parent. */
+bool assimp_open(Assimp *assimp, const char *path, gn_error *error);
+
+/* In the child. Assimp sees one file, `head` followed by `body`, and no other. It returns the scene
+ * as the importer made it: nothing is validated or cut into triangles. */
+const struct aiScene *assimp_import(const Assimp *assimp, const Child *child, const char *ending,
+                                    Bytes head, Bytes body);
+
+#else
+
+#define fail_without_assimp(error, path) \
+    fail_with(error, GN_ENVIRONMENT, \
+              "%s needs Assimp; install libassimp-dev and build gnomon again", path)
+
+#endif
