@@ -12,6 +12,9 @@
 /* Draco packs a mesh into about this fraction of a binary PLY file. */
 enum { PACKING = 8 };
 
+/* Assimp decodes indices of 32 bits and then drops them, so they are asked for in 16. */
+enum { MAX_DRACO_VERTICES = 65536 };
+
 typedef struct {
     Assimp assimp;
     const DracoPrimitive *primitives;
@@ -48,7 +51,7 @@ static void write_meshes(Writer *json, const Batch *batch)
     write_text(json, "]}],\"accessors\":[");
     for (int i = 0; i < batch->count; i++) {
         const DracoPrimitive *primitive = &batch->primitives[i];
-        write_format(json, "%s{\"componentType\":5125,\"type\":\"SCALAR\",\"count\":%d}",
+        write_format(json, "%s{\"componentType\":5123,\"type\":\"SCALAR\",\"count\":%d}",
                      i ? "," : "", primitive->index_count);
         for (int a = 0; a < primitive->attribute_count; a++)
             write_format(json, ",{\"componentType\":5126,\"type\":\"VEC%d\",\"count\":%d}",
@@ -172,6 +175,12 @@ bool decode_draco(Loader *loader, DracoPrimitive *primitives, int count)
 {
     if (!count)
         return true;
+    for (int i = 0; i < count; i++)
+        if (primitives[i].vertex_count > MAX_DRACO_VERTICES)
+            return fail_at(loader->error, ((Origin){loader->path, 0}),
+                           "a primitive in KHR_draco_mesh_compression has %d vertices, and Assimp "
+                           "decodes at most %d; save it without Draco",
+                           primitives[i].vertex_count, MAX_DRACO_VERTICES);
     Batch batch = {.primitives = primitives, count};
     Child child = {loader->path, PACKING * packed_size(primitives, count), loader->error};
     if (!assimp_open(&batch.assimp, loader->path, loader->error) ||

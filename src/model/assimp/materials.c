@@ -64,7 +64,8 @@ static bool get_map(Conversion *conversion, const struct aiMaterial *material,
                                                  modes, NULL) != aiReturn_SUCCESS ||
         !*path.data)
         return false;
-    snprintf(map->name, sizeof map->name, "%s", path.data);
+    /* 3ds Max writes "file://\..\a.png" for a relative path. */
+    snprintf(map->name, sizeof map->name, "%s", path.data + (strncmp(path.data, "\\..", 3) == 0));
     map->image = find_image(conversion->scene, map->name);
     for (int i = 0; i < 2; i++)
         map->wrap[i] = modes[i] == aiTextureMapMode_Wrap     ? WRAP_REPEAT
@@ -116,8 +117,7 @@ static bool get_material(Conversion *conversion, const struct aiMaterial *from,
     get_maps(conversion, from, material, use);
     /* Exporters disagree on whether 0 or 1 is opaque, and few mean to save the invisible. */
     if (!(material->alpha > 0)) {
-        add_remark(conversion, true, "the material %.100s has an opacity of 0; it is drawn opaque",
-                   material->name);
+        add_remark(conversion, false, "the opacity of 0 of the material %.100s", material->name);
         material->alpha = 1;
     }
     return use->is_textured ||

@@ -24,6 +24,7 @@ typedef struct {
 typedef struct {
     char name[64];
     size_t count;
+    bool is_kept; /* Assimp loses its place in any but vertices and faces */
     int property_count;
     Property properties[MAX_PROPERTIES];
 } Element;
@@ -32,7 +33,7 @@ typedef enum { ASCII, LITTLE_END, BIG_END } Encoding;
 
 typedef struct {
     Conversion *conversion;
-    char *at, *end, *out; /* a text body is written over itself at `out` */
+    char *at, *end, *out; /* the body is written over itself at `out` */
     Writer header;
     int encoding, element_count, texture_count;
     Element elements[MAX_ELEMENTS];
@@ -71,7 +72,9 @@ static void read_element(Ply *ply, const char *name, const char *count)
     }
     if (strcmp(name, "edge") == 0)
         add_remark(ply->conversion, false, "points and lines");
-    write_format(&ply->header, "element %s %zu\n", is_strips ? "face" : name, element->count);
+    element->is_kept = is_strips || strcmp(name, "face") == 0 || strcmp(name, "vertex") == 0;
+    if (element->is_kept)
+        write_format(&ply->header, "element %s %zu\n", is_strips ? "face" : name, element->count);
 }
 
 static void remark_on_property(Ply *ply, const char *element, const char *name, int type)
@@ -98,7 +101,7 @@ static void read_property(Ply *ply, char words[][64], int count)
         refuse(ply, "the element %s has over %d properties, or a list whose length is no integer",
                element->name, MAX_PROPERTIES);
     element->properties[element->property_count++] = property;
-    if (!element->count)
+    if (!element->is_kept)
         return;
     remark_on_property(ply, element->name, words[count - 1], property.type);
     write_format(&ply->header, "property %s%s%s%s %s\n", is_list ? "list " : "",
@@ -183,6 +186,8 @@ static double next_bytes(Ply *ply, int type)
 
 static bool walk_record(Ply *ply, const Element *element)
 {
+    const char *start = ply->at;
+    char *out = ply->out;
     double (*next)(Ply *, int) = ply->encoding == ASCII ? next_word : next_bytes;
     for (int p = 0; p < element->property_count; p++) {
         Property property = element->properties[p];
@@ -193,8 +198,16 @@ static bool walk_record(Ply *ply, const Element *element)
             if (isnan(next(ply, property.type)))
                 return false;
     }
-    if (ply->encoding == ASCII)
+    if (!element->is_kept)
+        ply->out = out;
+    else if (ply->encoding == ASCII)
         ply->out[-1] = '\n';
+    else {
+        /* Pages that stay unwritten are shared with the parent. */
+        if (out != start)
+            memmove(out, start, (size_t)(ply->at - start));
+        ply->out += ply->at - start;
+    }
     return element->property_count;
 }
 
@@ -214,9 +227,10 @@ void prepare_ply(Conversion *conversion)
                        e->count);
     if (ply.at < ply.end && ply.at[strspn(ply.at, BLANKS)])
         add_remark(conversion, true, "it holds more than its header says; the rest is left out");
-    write_text(&ply.header, "end_header\n");
+    /* Assimp takes a first byte of 10 for a part of the line's end, unless that has a CR. */
+    write_text(&ply.header, ply.encoding == ASCII ? "end_header\n" : "end_header\r\n");
     conversion->head = (Bytes){writer_text(&ply.header), ply.header.length};
     child_need(conversion->child, conversion->head.bytes);
-    conversion->body = (Bytes){body, (size_t)((ply.encoding == ASCII ? ply.out : ply.at) - body)};
+    conversion->body = (Bytes){body, (size_t)(ply.out - body)};
     conversion->drop_materials = true;
 }
