@@ -116,7 +116,7 @@ static bool probe_wrap(Bench *bench, Wrap wrap, SamplerReport *report, gn_error 
 /* References lie within two of the format's steps of the depth that was written. */
 static bool probe_format(Bench *bench, DepthFormat format, SamplerReport *report, gn_error *error)
 {
-    static const char *const names[] = {"d16", "d24", "d32f"};
+
     for (int i = 0; i < LOOKUPS; i++) {
         int x = i % TEXELS % WIDTH, y = i % TEXELS / WIDTH;
         float depth = bench->depths[i % TEXELS];
@@ -136,8 +136,8 @@ static bool probe_format(Bench *bench, DepthFormat format, SamplerReport *report
     bench->renderer->kernels->upload(&texture, &(gn_image){TEXELS, 1, 1, GN_FLOAT, bench->depths});
     add_rule(report,
              compared(bench->codes, texture.texels, TEXELS, format == FORMAT_D32F ? 0x1p-24 : 1),
-             "written depths", names[format]);
-    add_rule(report, references, "references", names[format]);
+             "written depths", format_names[format]);
+    add_rule(report, references, "references", format_names[format]);
     return true;
 }
 

@@ -3,6 +3,7 @@
 
 #include "material/planes.h"
 #include "render/frame.h"
+#include "render/story.h"
 #include "shadow/receive.h"
 
 enum { TILE_BLOCKS = TILE / BLOCK, SEVERAL_TRIANGLES = -2 };
@@ -71,6 +72,17 @@ INLINE float screen_top(const TileJob *job)
            (float)job->frame->image.height / 2;
 }
 
+INLINE TileJob begin_job(const Frame *frame, const Worker *worker)
+{
+    return (TileJob){.frame = frame,
+                     .worker = worker,
+                     .camera = {.depth = worker->depth, .ids = worker->ids, .drawn = worker->drawn},
+                     .map = {.depth = worker->map_depth}};
+}
+
+/* Draws the camera's tile for one of the pixels' samples, ready for its blocks to be shaded. */
+void simd(draw_sample)(TileJob *job, int column, int row, int sample);
+
 /* Finds the triangles that the tile shows, and sets up a surface for each. */
 void simd(find_surfaces)(TileJob *job);
 
@@ -88,6 +100,8 @@ Outline simd(block_outline)(const TileJob *job, const Block *block);
 
 void simd(shade_color)(TileJob *job, Block *block, Shaded *shaded);
 void simd(shade_visibility)(TileJob *job, Block *block, Shaded *shaded);
+/* Whether the first light falls on the first lane of vector n, shadows aside. */
+bool simd(light_reaches)(const TileJob *job, Block *block, int n);
 /* Gives each of the first light's cascades or faces a colour. */
 void simd(tint_layers)(TileJob *job, Block *block, Shaded *shaded);
 void simd(add_contact_shadows)(TileJob *job, const StageLight *light, const Receivers *receivers,
@@ -104,3 +118,7 @@ void simd(write_block)(const gn_image *image, int x, int y, const Shaded *shaded
 
 /* Starts to fetch the memory that such a block will be written to, if there is one. */
 void simd(prefetch_block)(const gn_image *image, int x, int y);
+
+void simd(inspect_sample)(const Frame *frame, const Worker *worker, int x, int y, int sample,
+                          Recording *recordings, SampleStory *story);
+void simd(read_texels)(const ShadowMap *map, const Worker *worker, float ref, TexelGrid *grid);

@@ -12,16 +12,22 @@ static void paint(float error, uint8_t rgb[3])
         rgb[c] = (uint8_t)(255.5f + ((error > 0 ? red : blue)[c] - 255) * strength);
 }
 
+Light traced_light(const Light *light)
+{
+    Light traced = *light;
+    traced.shadow.filter = FILTER_reference;
+    traced.shadow.contact.origin.file = NULL;
+    traced.shadow.distance = NAN;
+    return traced;
+}
+
 bool render_error(Renderer *renderer, const Scene *scene, const gn_render_options *options,
                   gn_image *image, gn_error *error)
 {
     gn_render_options visibility = *options;
     visibility.view = GN_VIEW_VISIBILITY;
     visibility.type = GN_FLOAT;
-    Light light = *scene_light(scene, options->light);
-    light.shadow.filter = FILTER_reference;
-    light.shadow.contact.origin.file = NULL;
-    light.shadow.distance = NAN;
+    Light light = traced_light(scene_light(scene, options->light));
     Scene traced = *scene;
     traced.lights = (Sections){&light, 1, 1};
 

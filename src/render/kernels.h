@@ -2,6 +2,7 @@
 #pragma once
 
 #include "render/frame.h"
+#include "render/story.h"
 #include "shadow/list.h"
 
 typedef struct {
@@ -13,4 +14,11 @@ typedef struct {
     const Filter *(*filter_for)(const ShadowSettings *settings);
     void (*upload)(const Texture *texture, const gn_image *depths);
     RunList *run_list;
+    /* These two are for the scalar kernels. The first shades one sample of a pixel for the frame's
+     * one light, with a recording for each map or none. It leaves the position on the stage, and
+     * the instance's number in `part`. */
+    void (*inspect_sample)(const Frame *frame, const Worker *worker, int x, int y, int sample,
+                           Recording *recordings, SampleStory *story);
+    /* Fills a grid whose place, size and arrays are set. */
+    void (*read_texels)(const ShadowMap *map, const Worker *worker, float ref, TexelGrid *grid);
 } Kernels;

@@ -160,6 +160,13 @@ void simd(tint_layers)(TileJob *job, Block *block, Shaded *shaded)
     shaded->mask = VARYING;
 }
 
+bool simd(light_reaches)(const TileJob *job, Block *block, int n)
+{
+    Incidence in;
+    find_incidence(job, block, job->frame->lights, false, &in);
+    return in.reached[n & in.mask][0];
+}
+
 void simd(shade_visibility)(TileJob *job, Block *block, Shaded *shaded)
 {
     Incidence in;

@@ -66,8 +66,8 @@ static void adapt_to_view(Light *light, gn_view view)
         light->shadow.cascades = 1;
 }
 
-static bool begin_passes(Renderer *renderer, Frame *frame, const Scene *scene, int first_light,
-                         Tracer *tracer, gn_error *error)
+bool begin_passes(Renderer *renderer, Frame *frame, const Scene *scene, int first_light,
+                  Tracer *tracer, gn_error *error)
 {
     static const Probe probes[GN_VIEW_ERROR] = {[GN_VIEW_TAPS] = PROBE_TAPS,
                                                 [GN_VIEW_PENUMBRA] = PROBE_PENUMBRA,

@@ -34,6 +34,14 @@ bool check_frame_request(const Scene *scene, const gn_render_options *options, g
 /* Allocates the image, or checks that the caller's is like `wanted`. */
 bool ready_image(gn_image *image, gn_image wanted, gn_error *error);
 
+/* Sets up a frame whose view and image size are given. A tracer that it opens is the caller's to
+ * close. */
+bool begin_passes(Renderer *renderer, Frame *frame, const Scene *scene, int first_light,
+                  Tracer *tracer, gn_error *error);
+
+/* The light as the ground truth has it. */
+Light traced_light(const Light *light);
+
 /* GN_VIEW_ERROR. */
 bool render_error(Renderer *renderer, const Scene *scene, const gn_render_options *options,
                   gn_image *image, gn_error *error);

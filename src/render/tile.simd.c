@@ -59,6 +59,20 @@ static void average_samples(const TileJob *job, const Block *block, int sample, 
     }
 }
 
+void simd(draw_sample)(TileJob *job, int column, int row, int sample)
+{
+    const Frame *frame = job->frame;
+    Tile *tile = &job->camera;
+    job->sample = sample;
+    tile->sample_x = frame->sample_offsets[sample][0];
+    tile->sample_y = frame->sample_offsets[sample][1];
+    simd(draw_tile)(&frame->camera, column, row, tile);
+    if (frame->view != GN_VIEW_DEPTH)
+        simd(find_surfaces)(job);
+    if (frame->transparent)
+        simd(find_ground)(job);
+}
+
 static void render_camera_tile(TileJob *job, int column, int row)
 {
     const Frame *frame = job->frame;
@@ -67,14 +81,7 @@ static void render_camera_tile(TileJob *job, int column, int row)
     Shaded shaded;
     shaded.has_alpha = frame->transparent;
     for (int sample = 0; sample < frame->samples; sample++) {
-        job->sample = sample;
-        tile->sample_x = frame->sample_offsets[sample][0];
-        tile->sample_y = frame->sample_offsets[sample][1];
-        simd(draw_tile)(&frame->camera, column, row, tile);
-        if (frame->view != GN_VIEW_DEPTH)
-            simd(find_surfaces)(job);
-        if (frame->transparent)
-            simd(find_ground)(job);
+        simd(draw_sample)(job, column, row, sample);
         for (block.y = 0; block.y < tile->height; block.y += BLOCK)
             for (block.x = 0; block.x < tile->width; block.x += BLOCK) {
                 simd(prefetch_block)(&frame->image, tile->x + block.x + BLOCK, tile->y + block.y);
@@ -118,16 +125,13 @@ static void render_map_tile(TileJob *job, int column, int row)
 
 static void render_tile(const Frame *frame, const Worker *worker, int column, int row)
 {
-    TileJob job = {.frame = frame,
-                   .worker = worker,
-                   .camera = {.depth = worker->depth, .ids = worker->ids, .drawn = worker->drawn},
-                   .map = {.depth = worker->map_depth}};
+    TileJob job = begin_job(frame, worker);
     if (frame->view == GN_VIEW_SHADOW_MAP)
         render_map_tile(&job, column, row);
     else
         render_camera_tile(&job, column, row);
 }
 
-const Kernels simd(kernels) = {simd(bin_pass), simd(begin_shadow), simd(begin_depth_map),
-                               render_tile,    simd(filter_for),   simd(upload),
-                               simd(run_list)};
+const Kernels simd(kernels) = {simd(bin_pass), simd(begin_shadow),   simd(begin_depth_map),
+                               render_tile,    simd(filter_for),     simd(upload),
+                               simd(run_list), simd(inspect_sample), simd(read_texels)};

@@ -119,5 +119,9 @@ INLINE Floats blend_four(const Floats values[4], Uv share)
 
 Footprint simd(footprint)(const Texture *texture, const Site *site, Uv offset, TapKind kind);
 
+/* The texels that a tap reads, 1 or 4, and the weight of each in 256ths. */
+Footprint simd(read_footprint)(const Texture *texture, Site site, Uv offset, TapKind kind,
+                               Floats texels[4], Floats weights[4]);
+
 /* Fills the texture, or all faces of a cube, from a grey image. */
 void simd(upload)(const Texture *texture, const gn_image *depths);

@@ -101,23 +101,43 @@ static Floats mend_corner(const Texture *texture, const Footprint *at, Floats pa
                   blended);
 }
 
+INLINE Floats blend_passes(const Texture *texture, const Footprint *at, Floats key,
+                           const Floats texels[4])
+{
+    Floats passes[4];
+    for (int i = 0; i < 4; i++)
+        passes[i] = where(key <= texels[i], splat(256));
+    Floats blended =
+        texture->model == SAMPLER_IDEAL
+            ? blend_four(passes, at->share)
+            : to_floats(hardware_blend(to_ints(at->share.u * 256), to_ints(at->share.v * 256),
+                                       passes_side_by_side(key, texels[0], texels[1]),
+                                       passes_side_by_side(key, texels[2], texels[3])));
+    return texture->faces ? mend_corner(texture, at, passes, blended) : blended;
+}
+
 Floats simd(tap_anywhere)(const Texture *texture, Site site, Uv offset, Floats key, TapKind kind)
 {
     Footprint at = simd(footprint)(texture, &site, offset, kind);
-    Floats texels[4], passes[4];
-    for (int i = 0; i < 4; i++) {
+    Floats texels[4];
+    for (int i = 0; i < (kind == POINT ? 1 : 4); i++)
         texels[i] = fetch_corner(texture, &at, i);
-        passes[i] = where(key <= texels[i], splat(256));
-        if (kind == POINT)
-            return passes[0];
+    return kind == POINT ? where(key <= texels[0], splat(256))
+                         : blend_passes(texture, &at, key, texels);
+}
+
+Footprint simd(read_footprint)(const Texture *texture, Site site, Uv offset, TapKind kind,
+                               Floats texels[4], Floats weights[4])
+{
+    Footprint at = simd(footprint)(texture, &site, offset, kind);
+    for (int i = 0; i < 4; i++) {
+        /* A texel's weight is the tap's result if it alone passes. */
+        Floats alone[4] = {0};
+        alone[i] = splat(1);
+        texels[i] = fetch_corner(texture, &at, i);
+        weights[i] = kind == POINT ? 256 * alone[0] : blend_passes(texture, &at, splat(1), alone);
     }
-    Floats blended =
-        texture->model == SAMPLER_IDEAL
-            ? blend_four(passes, at.share)
-            : to_floats(hardware_blend(to_ints(at.share.u * 256), to_ints(at.share.v * 256),
-                                       passes_side_by_side(key, texels[0], texels[1]),
-                                       passes_side_by_side(key, texels[2], texels[3])));
-    return texture->faces ? mend_corner(texture, &at, passes, blended) : blended;
+    return at;
 }
 
 Floats simd(texel_anywhere)(const Texture *texture, Site site, Uv offset, TapKind kind)

@@ -93,6 +93,7 @@ static const Option bias[] = {
     {0},
 };
 
+const char *const format_names[] = {"d16", "d24", "d32f", "rgba8", NULL};
 const char *const dialect_names[] = {"glsl", "essl", "vulkan", "hlsl", "unity", NULL};
 
 static void choose_shader(void *file)
@@ -124,7 +125,7 @@ static const Option shadow[] = {
      .preset = "tent5", "How the map is filtered."},
     {KEY(ShadowSettings, size), INT(1, MAX_IMAGE_SIZE), .preset = "2048",
      "The map's side in texels."},
-    {KEY(ShadowSettings, format), CHOICE("d16", "d24", "d32f", "rgba8"), .preset = "d32f",
+    {KEY(ShadowSettings, format), .type = OPTION_CHOICE, .choices = format_names, .preset = "d32f",
      "How depths are stored."},
     {KEY(ShadowSettings, frustum), SECTION(Frustum, frustum), .preset = "auto",
      "What the map covers; `auto` fits it to the scene."},

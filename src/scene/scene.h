@@ -43,7 +43,7 @@ typedef enum {
     DIALECT_COUNT
 } Dialect;
 
-extern const char *const dialect_names[DIALECT_COUNT + 1];
+extern const char *const format_names[], *const dialect_names[DIALECT_COUNT + 1];
 
 typedef struct {
     const float *values;

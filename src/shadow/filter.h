@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sampler/texture.h"
+#include "shadow/recording.h"
 
 typedef struct Filter Filter;
 typedef struct Batch Batch;
@@ -49,6 +50,7 @@ typedef struct {
     float *moments; /* four for each texel, at the texture's pitch */
     Probe probe;
     bool shortcuts;
+    Recording *recording; /* NULL, or with scalar kernels and no shortcuts, what takes notes */
 } FilterSetup;
 
 struct Filter {

@@ -2,19 +2,6 @@
 #include "sampler/cube.h"
 #include "shadow/receive.h"
 
-INLINE Floats view_depth(const Shadow *shadow, Vec3s position)
-{
-    return dot3(position, splat3(shadow->camera_axis));
-}
-
-/* From 0 at the start of a blend to 1 at its end. */
-INLINE Floats past(Blend blend, Floats depth)
-{
-    return blend.end < INFINITY
-               ? clamp((depth - blend.start) / (blend.end - blend.start + FLT_MIN), 0, 1)
-               : splat(0);
-}
-
 INLINE Ints face_of(const Shadow *shadow, Vec3s position)
 {
     return cube_face(sub3(position, splat3(shadow->emitter.place)));

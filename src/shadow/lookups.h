@@ -50,6 +50,12 @@ struct Batch {
     Floats *results, *probes;
 };
 
+INLINE Recording *recording_for(const FilterSetup *setup, int vector)
+{
+    return LANES == 1 && setup->recording && setup->recording->vector == vector ? setup->recording
+                                                                                : NULL;
+}
+
 /* How many texels from a lookup filter_lookups() may read, whether or not they count. */
 INLINE float read_reach(Reach reach)
 {

@@ -36,6 +36,19 @@ INLINE void set_uniform(Visibility *visibility, bool lit)
     visibility->mask = UNIFORM;
 }
 
+INLINE Floats view_depth(const Shadow *shadow, Vec3s position)
+{
+    return dot3(position, splat3(shadow->camera_axis));
+}
+
+/* From 0 at the start of a blend to 1 at its end. */
+INLINE Floats past(Blend blend, Floats depth)
+{
+    return blend.end < INFINITY
+               ? clamp((depth - blend.start) / (blend.end - blend.start + FLT_MIN), 0, 1)
+               : splat(0);
+}
+
 /* The number of the face or cascade; a fraction where two blend. */
 Floats simd(layer_at)(const Shadow *shadow, Vec3s position);
 

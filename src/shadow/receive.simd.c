@@ -105,6 +105,21 @@ INLINE bool project(const ShadowMap *map, const Receivers *receivers, int count,
     return any(outside);
 }
 
+static void record_lookup(const ShadowMap *map, const Receivers *receivers, const Lookups *lookups)
+{
+    Recording *notes = map->filter.recording;
+    int n = notes->vector;
+    notes->wanted = receivers->wanted[n & receivers->wanted_mask][0];
+    notes->inside = is_number(lookups->u[n])[0];
+    notes->u = lookups->u[n][0], notes->v = lookups->v[n][0], notes->ref = lookups->ref[n][0];
+    notes->result = 1;
+    if (map->filter.tilt)
+        notes->slope[0] = lookups->slopes[n].u[0], notes->slope[1] = lookups->slopes[n].v[0];
+    if (map->projection.slope_bias != 0)
+        notes->slope_bias =
+            slope_bias(map, receivers->positions[n], receivers->faces[n & receivers->face_mask])[0];
+}
+
 /* Draws what the lookups can read, and finds how far that is. The errors are an outline's. */
 static void require_reach(const ShadowMap *map, Lookups *lookups, Area area, float ref_error,
                           Tile *scratch)
@@ -174,6 +189,8 @@ void simd(receive_from_map)(const ShadowMap *map, const Receivers *receivers, Ti
     Floats w[BLOCK_VECTORS];
     Area area;
     bool outside = project(map, receivers, BLOCK_VECTORS, &lookups, w, &area);
+    if (LANES == 1 && map->filter.recording)
+        record_lookup(map, receivers, &lookups);
     if (map->link) {
         receive_from_shader(map, receivers, &lookups, visibility);
         return;

@@ -123,6 +123,7 @@ static void aim_map(const Shadow *shadow, ShadowMap *map, Matrix to_clip, const 
     setup->tilt = bias.receiver_plane || settings->filter == FILTER_shader ? TILT
                   : shadow->automatic_bias && setup->filter->bound_reach   ? TILT_TOWARD_LIGHT
                                                                            : NO_TILT;
+    map->bias = bias;
     setup->depths = depth_model(&to_clip, shadow->emitter.size, width);
 
     /* The rasterizer's test is always `less`, so it draws a reversed depth negated. */

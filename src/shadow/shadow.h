@@ -28,6 +28,7 @@ typedef struct ShadowMap {
     FilterSetup filter;
     ShaderLink *link; /* NULL unless a shader is the filter */
     Blend blend;      /* into the next cascade */
+    Bias bias;        /* the given terms, or the automatic ones */
     RasterView view;
     Projection projection;
     Texture texture;

@@ -26,6 +26,15 @@ INLINE void add_to_probe(Lookup *at, Probe probe, Floats value)
         at->batch->probes[probe] += value;
 }
 
+/* NULL unless this lookup is being recorded. */
+INLINE Recording *recording_of(const Lookup *at)
+{
+    return at->route == ROUTE_ANYWHERE ? recording_for(at->setup, at->vector) : NULL;
+}
+
+void simd(record_tap)(Recording *recording, const Texture *texture, Site site, Uv offset,
+                      Floats ref, Floats weight, TapKind kind);
+
 /* The reference for a tap at an offset. */
 INLINE Floats reference_at(const Lookup *at, Uv offset)
 {
@@ -79,6 +88,9 @@ INLINE void add_sample(Lookup *at, Stop u, Stop v, Floats weight, TapKind kind)
         value = hardware_tap_inside(&at->texture, u.place, v.place, key, kind);
     else
         value = hardware_tap_in_window(&at->window, (int)at->route, u.place, v.place, kind);
+    if (recording_of(at))
+        simd(record_tap)(recording_of(at), at->batch->texture, at->site, offset,
+                         reference_at(at, offset), weight, kind);
     at->sum += weight * value;
     at->total_weight += weight;
 }
@@ -166,6 +178,8 @@ INLINE void run_route(const Batch *batch, void (*filter)(Lookup *), Route route)
         for (int probe = 0; route == ROUTE_ANYWHERE && probe < PROBE_COUNT; probe++)
             batch->probes[probe] = splat(0);
         filter(&at);
+        if (recording_of(&at))
+            recording_of(&at)->result = result_of(&at)[0];
         batch->results[n] = route == ROUTE_ANYWHERE && at.setup->probe
                                 ? batch->probes[at.setup->probe]
                                 : result_of(&at);

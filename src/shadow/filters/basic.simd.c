@@ -16,6 +16,8 @@ INLINE void lerp_depth(Lookup *at)
 {
     Floats blended = simd(texel_anywhere)(at->batch->texture, at->site, offset(0, 0), BILINEAR);
     add_to_probe(at, PROBE_TAPS, splat(1));
+    if (recording_of(at))
+        recording_of(at)->blended[0] = texel_to_depth(&at->texture, blended)[0];
     set_result(at, where(at->key <= blended, splat(1)));
 }
 

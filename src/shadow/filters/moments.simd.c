@@ -7,7 +7,11 @@
 INLINE Vec4s moments_here(Lookup *at)
 {
     add_to_probe(at, PROBE_TAPS, splat(1));
-    return simd(read_moments)(at->setup, at->batch->texture, at->site);
+    Vec4s m = simd(read_moments)(at->setup, at->batch->texture, at->site);
+    if (recording_of(at))
+        memcpy(recording_of(at)->blended, (float[]){m.x[0], m.y[0], m.z[0], m.w[0]},
+               sizeof(float[4]));
+    return m;
 }
 
 INLINE void set_bound(Lookup *at, Floats bound)

@@ -46,6 +46,12 @@ INLINE void search(const Lookup *at, Uv axis, Floats radius, Ints active, bool p
             Floats cone = 2 * spread(model, receiver, depth) + 1;
             blocks &= offset.u * offset.u + offset.v * offset.v <= cone * cone;
         }
+        Recording *notes = recording_of(at);
+        if (notes) {
+            notes->reads[notes->read_count++] = (RecordedRead){
+                {offset.u[0], offset.v[0]}, forward_depth(&at->texture, depth)[0], blocks[0]};
+            notes->search_radius = MAX(radius[0], notes->search_radius);
+        }
         found->count += where(blocks, splat(1));
         found->distances += where(blocks, to_distance(model, depth));
     }
@@ -94,6 +100,10 @@ INLINE void pcss(Lookup *at)
     if (at->route == ROUTE_ANYWHERE)
         at->batch->probes[PROBE_TAPS] =
             blockers.reads + where(blocked, splat((float)at->setup->taps.count));
+    if (recording_of(at)) {
+        recording_of(at)->blocker_depth = forward_depth(&at->texture, blocker)[0];
+        recording_of(at)->radius = radius[0];
+    }
     add_to_probe(at, PROBE_PENUMBRA, radius);
     add_to_probe(at, PROBE_BLOCKERS, blockers.count / blockers.reads);
 }

@@ -1,0 +1,81 @@
+#include "teach/explain.h"
+
+#include "api/handles.h"
+#include "base/text.h"
+#include "cli/setup.h"
+#include "io/file.h"
+#include "render/inspect.h"
+
+#include <limits.h>
+#include <stdio.h>
+
+static const Flag pixel_flag = {
+    "--pixel", "X,Y", "Counted from 0 at the top left. The default is one in a penumbra.", 'p'};
+static const Flag light_flag = {"--light", "N", "The light, counted from 0.", 0};
+static const Flag output_flag = {"--output", "FILE.svg", "Also draws the taps on the texel grid.",
+                                 'o'};
+
+static bool read_pixel(const char *text, Story *story, gn_error *error)
+{
+    double x, y;
+    const char *comma = scan_number(text, &x);
+    if (!comma || *comma != ',' || !parse_number(comma + 1 + (comma[1] == ' '), &y) ||
+        x != floor(x) || y != floor(y) || fabs(x) + fabs(y) > 1e9)
+        return fail_with(error, GN_BAD_INPUT,
+                         "--pixel: expected two whole numbers, X,Y, not \"%s\"", text);
+    story->x = (int)x, story->y = (int)y;
+    return true;
+}
+
+static bool tell(Arena *arena, const Story *story, bool json, const char *output, gn_error *error)
+{
+    Ledger ledger;
+    Writer told = {arena}, drawn = {arena};
+    if (!draw_up_ledger(arena, story, &ledger))
+        return fail_memory(error);
+    (json ? tell_in_json : tell_in_words)(&told, story, &ledger);
+    if (output)
+        tell_in_svg(&drawn, story, &ledger);
+    if (!writer_text(&told) || !writer_text(&drawn))
+        return fail_memory(error);
+    if (output && !file_replace(output, &(Bytes){drawn.bytes, drawn.length}, 1, error))
+        return false;
+    fputs(told.bytes, stdout);
+    return true;
+}
+
+static bool run(const Arguments *arguments, gn_error *error)
+{
+    const char *pixel = flag_value(arguments, &pixel_flag),
+               *output = flag_value(arguments, &output_flag);
+    if (output && !ends_with(output, ".svg"))
+        return fail_with(error, GN_BAD_INPUT, "%s: expected an output whose name ends in .svg",
+                         output);
+    Arena arena = {0};
+    Setup setup = {0};
+    Story *story = TAKE_ZEROED(&arena, Story, 1);
+    bool ok =
+        (story || fail_memory(error)) &&
+        flag_int(arguments, &light_flag, 0, INT_MAX, &story->light_number, error) &&
+        (!pixel || read_pixel(pixel, story, error)) &&
+        open_setup(&setup, arguments, arguments->operands.items[0], error) &&
+        (pixel || choose_pixel(&setup.context->renderer, &setup.scene->scene, story, error)) &&
+        inspect_pixel(&setup.context->renderer, &setup.scene->scene, &arena, story, error) &&
+        tell(&arena, story, flag_value(arguments, &json_flag), output, error);
+    close_setup(&setup);
+    arena_free(&arena);
+    return ok;
+}
+
+const Command explain_command = {
+    "explain",
+    "SCENE|MODEL",
+    "Tells how one pixel came by its visibility, tap by tap.",
+    1,
+    1,
+    FLAGS(&pixel_flag, &json_flag, &output_flag, &light_flag, &size_flag, &filter_flag, &set_flag,
+          &asset_root_flag, &threads_flag, &isa_flag),
+    "  gnomon explain scenes/sundial.yaml\n"
+    "  gnomon explain scenes/pergola.yaml --filter pcss -o footprint.svg\n"
+    "  gnomon explain scenes/sundial.yaml --pixel 640,600 --set 'shadow.bias={}' --json\n",
+    run};
