@@ -1,4 +1,4 @@
-# make [deps] [all | demo | test | fuzz | lint | format | docs | clean] [config=release|sanitize]
+# make [deps] [all | demo | test | fuzz | lint | format | docs | figures | clean] [config=release|sanitize]
 
 config ?= release
 CFLAGS ?= -O2 -g
@@ -20,14 +20,14 @@ else
   $(error config is release, sanitize or fuzz)
 endif
 
-.PHONY: all deps demo test fuzz lint format docs clean
+.PHONY: all deps demo test fuzz lint format docs figures clean
 
 # The goals run in the order given, each in a make of its own: `deps` must have finished before
 # pkg-config is asked anything, and the build is parallel without a -j.
 ifndef GNOMON_BUILDING
 .NOTPARALLEL:
 JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell getconf _NPROCESSORS_ONLN))
-all demo test lint format docs:
+all demo test lint format docs figures:
 	@$(MAKE) $(JOBS) GNOMON_BUILDING=1 $@
 fuzz:
 	@$(MAKE) $(JOBS) GNOMON_BUILDING=1 config=fuzz $@
@@ -147,8 +147,9 @@ fuzz: $(FUZZERS:tests/fuzz/%.c=$(BUILD)/%)
 docs: $(BUILD)/gnomon
 	tools/reference.sh $< > docs/keys.md
 	$< help schema > docs/scene.schema.json
-	$< sheet scenes/pergola.yaml -o docs/filters.png --filter hard,box3,tent5,disk,pcss,reference \
-	    --set shadow.size=512 --set image.samples=4 --set shadow.rays=64 --size 320x180 --columns 6 --detail
+
+figures: $(BUILD)/tests/docs_test $(BUILD)/gnomon
+	GNOMON=$(BUILD)/gnomon $< --redraw $(pages)
 
 # ---- Checking the source ----
 

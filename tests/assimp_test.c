@@ -177,7 +177,7 @@ TEST(ply_colours_and_textures_look_as_in_obj)
 
 #define FACET(a, b, c) \
     "FACET NORMAL 1 0 0\nOUTER LOOP\nVERTEX " a "\nVERTEX " b "\nVERTEX " c "\nENDLOOP\nENDFACET" \
-                                                                            "\n"
+    "\n"
 #define ROOF "SOLID r\n" FACET("0 0 0", "1 0 0", "0 1 0") FACET("1 0 0", "1 1 0.2", "0 1 0")
 
 TEST(stl_is_welded_and_its_normals_are_ignored)
