@@ -5,12 +5,6 @@
 #include "base/image.h"
 #include "shadow/raster_unit.h"
 
-/* Packed depths are drawn into a 24-bit buffer first. */
-static const GLenum depth_formats[] = {[FORMAT_D16] = GL_DEPTH_COMPONENT16,
-                                       [FORMAT_D24] = GL_DEPTH_COMPONENT24,
-                                       [FORMAT_D32F] = GL_DEPTH_COMPONENT32F,
-                                       [FORMAT_RGBA8] = GL_DEPTH_COMPONENT24};
-
 static bool has_moments(const ShadowMap *map)
 {
     return map->filter.filter->prefilter;
@@ -29,8 +23,6 @@ static void prepare_border(Backend *backend, const DriverMap *map, float border[
 
 static void make_samplers(Backend *backend, const Shadow *shadow, DriverLight *light)
 {
-    static const GLint tests[2][4] = {{GL_LEQUAL, GL_LESS, GL_GEQUAL, GL_GREATER},
-                                      {GL_GEQUAL, GL_GREATER, GL_LEQUAL, GL_LESS}};
     const Gl *gl = backend->gl;
     const ShadowSettings *settings = &shadow->maps->settings;
     Wrap wrap = shadow->is_cube ? WRAP_EDGE : settings->wrap;
@@ -38,9 +30,7 @@ static void make_samplers(Backend *backend, const Shadow *shadow, DriverLight *l
     bool whole_texels = settings->filter == FILTER_hard ||
                         (settings->filter >= FILTER_box3 && settings->filter <= FILTER_box7);
     light->comparing = make_sampler(backend, whole_texels ? GL_NEAREST : GL_LINEAR, wrap, border);
-    gl->SamplerParameteri(light->comparing, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
-    gl->SamplerParameteri(light->comparing, GL_TEXTURE_COMPARE_FUNC,
-                          tests[settings->reversed_z][settings->compare]);
+    gl_set_comparison(gl, light->comparing, settings);
     if (light->maps->prepare && wrap == WRAP_BORDER)
         prepare_border(backend, light->maps, border);
     light->plain = light->blurring = make_sampler(backend, GL_NEAREST, wrap, border);
@@ -51,7 +41,9 @@ static void make_samplers(Backend *backend, const Shadow *shadow, DriverLight *l
 static Target make_depths(Backend *backend, const Shadow *shadow, const DriverLight *light, int i)
 {
     const RasterView *view = &shadow->maps[i].view;
-    GLenum format = depth_formats[shadow->maps->settings.format];
+    /* Packed depths are drawn into a 24-bit buffer first. */
+    DepthFormat stored = shadow->maps->settings.format;
+    GLenum format = gl_depth_format(stored == FORMAT_RGBA8 ? FORMAT_D24 : stored);
     if (!shadow->is_cube)
         return make_target(backend, format, view->width, view->height, GL_DEPTH_ATTACHMENT);
     Target face = {light->maps->depths.texture, make_framebuffer(backend), view->width,

@@ -65,7 +65,7 @@ static DriverMapping upload_mapping(Backend *backend, const Mapping *map, bool p
     if (!*sampler) {
         *sampler = make_sampler(backend, map->nearest ? GL_NEAREST : GL_LINEAR, map->wrap[0],
                                 (const float[4]){0});
-        gl->SamplerParameteri(*sampler, GL_TEXTURE_WRAP_T, driver_wrap(map->wrap[1]));
+        gl->SamplerParameteri(*sampler, GL_TEXTURE_WRAP_T, gl_wrap(map->wrap[1]));
         gl->SamplerParameteri(*sampler, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
     }
     return (DriverMapping){texture_for(backend, map->bitmap, premultiplied), *sampler};

@@ -43,26 +43,9 @@ GLuint make_framebuffer(Backend *backend)
     return own(backend, backend->gl->DeleteFramebuffers, framebuffer);
 }
 
-GLint driver_wrap(Wrap wrap)
-{
-    static const GLint wraps[] = {[WRAP_EDGE] = GL_CLAMP_TO_EDGE,
-                                  [WRAP_BORDER] = GL_CLAMP_TO_BORDER,
-                                  [WRAP_REPEAT] = GL_REPEAT,
-                                  [WRAP_MIRROR] = GL_MIRRORED_REPEAT};
-    return wraps[wrap];
-}
-
 GLuint make_sampler(Backend *backend, GLint filter, Wrap wrap, const float border[4])
 {
-    const Gl *gl = backend->gl;
-    GLuint sampler;
-    gl->CreateSamplers(1, &sampler);
-    gl->SamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER, filter);
-    gl->SamplerParameteri(sampler, GL_TEXTURE_MAG_FILTER, filter);
-    gl->SamplerParameteri(sampler, GL_TEXTURE_WRAP_S, driver_wrap(wrap));
-    gl->SamplerParameteri(sampler, GL_TEXTURE_WRAP_T, driver_wrap(wrap));
-    gl->SamplerParameterfv(sampler, GL_TEXTURE_BORDER_COLOR, border);
-    return own(backend, gl->DeleteSamplers, sampler);
+    return own(backend, backend->gl->DeleteSamplers, gl_sampler(backend->gl, filter, wrap, border));
 }
 
 Target make_target(Backend *backend, GLenum format, int width, int height, GLenum attachment)

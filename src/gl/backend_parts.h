@@ -3,7 +3,7 @@
 
 #include "base/list.h"
 #include "gl/backend.h"
-#include "gl/gl.h"
+#include "gl/map_state.h"
 #include "render/renderer.h"
 
 /* Texture units. Map i is compared at 2i, and read as plain values at 2i + 1. */
@@ -117,7 +117,7 @@ void release_objects(Backend *backend);
 GLuint make_texture(Backend *backend, GLenum kind, GLenum format, int width, int height);
 Target make_target(Backend *backend, GLenum format, int width, int height, GLenum attachment);
 GLuint make_framebuffer(Backend *backend);
-GLint driver_wrap(Wrap wrap);
+
 GLuint make_sampler(Backend *backend, GLint filter, Wrap wrap, const float border[4]);
 /* A source that is NULL stands for a lack of memory. */
 GLuint make_program(Backend *backend, const char *vertex, const char *fragment, gn_error *error);

@@ -2,12 +2,9 @@
 #pragma once
 
 #define EACH_GL_FUNCTION(X) \
-    X(ActiveTexture); \
     X(AttachShader); \
     X(BeginQuery); \
-    X(BindAttribLocation); \
     X(BindBuffer); \
-    X(BindBufferBase); \
     X(BindFramebuffer); \
     X(BindSampler); \
     X(BindTextureUnit); \
@@ -15,7 +12,6 @@
     X(BlendColor); \
     X(BlendFunc); \
     X(Clear); \
-    X(ClearColor); \
     X(ClearDepth); \
     X(ClearNamedFramebufferfv); \
     X(ClipControl); \
@@ -39,11 +35,8 @@
     X(DeleteTextures); \
     X(DeleteVertexArrays); \
     X(DepthFunc); \
-    X(DepthMask); \
     X(Disable); \
     X(DrawArrays); \
-    X(DrawElements); \
-    X(DrawElementsBaseVertex); \
     X(Enable); \
     X(EnableVertexAttribArray); \
     X(EndQuery); \
@@ -62,7 +55,6 @@
     X(LinkProgram); \
     X(MultiDrawElements); \
     X(NamedBufferData); \
-    X(NamedFramebufferDrawBuffer); \
     X(NamedFramebufferTexture); \
     X(NamedFramebufferTextureLayer); \
     X(PixelStorei); \
@@ -70,19 +62,14 @@
     X(ReadPixels); \
     X(SamplerParameterfv); \
     X(SamplerParameteri); \
-    X(Scissor); \
     X(ShaderSource); \
-    X(TextureParameterfv); \
     X(TextureParameteri); \
     X(TextureStorage2D); \
     X(TextureStorage3D); \
     X(TextureSubImage2D); \
     X(TextureSubImage3D); \
-    X(Uniform1f); \
     X(Uniform1i); \
     X(Uniform2f); \
-    X(Uniform2fv); \
-    X(Uniform2i); \
     X(Uniform3fv); \
     X(Uniform4fv); \
     X(UniformMatrix4fv); \

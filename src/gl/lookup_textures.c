@@ -1,5 +1,7 @@
 #include "gl/lookup_textures.h"
 
+#include "gl/map_state.h"
+
 #include "base/image.h"
 #include "sampler/texture.h"
 
@@ -129,13 +131,9 @@ static bool pack(Arena *arena, Texels *texels)
 
 static Texels map_texels(const ShaderLight *light, bool cube)
 {
-    static const GLenum depth_formats[] = {[FORMAT_D16] = GL_DEPTH_COMPONENT16,
-                                           [FORMAT_D24] = GL_DEPTH_COMPONENT24,
-                                           [FORMAT_D32F] = GL_DEPTH_COMPONENT32F,
-                                           [FORMAT_RGBA8] = GL_DEPTH_COMPONENT32F};
     const gn_image *map = &light->map;
     bool four = map->channels == 4;
-    return (Texels){four ? GL_RGBA32F : depth_formats[light->settings->format],
+    return (Texels){four ? GL_RGBA32F : gl_depth_format(light->settings->format),
                     four ? GL_RGBA : GL_DEPTH_COMPONENT,
                     GL_FLOAT,
                     map->width,
@@ -154,25 +152,16 @@ static void border_of(const ShaderLight *light, float border[4])
 
 static void set_map_sampler(LookupTextures *textures, int unit, const ShaderLight *light)
 {
-    static const GLint wraps[] = {[WRAP_EDGE] = GL_CLAMP_TO_EDGE,
-                                  [WRAP_BORDER] = GL_CLAMP_TO_BORDER,
-                                  [WRAP_REPEAT] = GL_REPEAT,
-                                  [WRAP_MIRROR] = GL_MIRRORED_REPEAT};
-    static const GLint comparisons[2][4] = {{GL_LEQUAL, GL_LESS, GL_GEQUAL, GL_GREATER},
-                                            {GL_GEQUAL, GL_GREATER, GL_LEQUAL, GL_LESS}};
     const Gl *gl = textures->gl;
     const Slot *slot = &textures->load->slots[unit];
     const ShadowSettings *settings = light->settings;
-    GLuint sampler =
-        set_sampler(textures, unit, wraps[slot->shape == SHAPE_CUBE ? WRAP_EDGE : settings->wrap]);
+    GLuint sampler = set_sampler(textures, unit,
+                                 gl_wrap(slot->shape == SHAPE_CUBE ? WRAP_EDGE : settings->wrap));
     float border[4];
     border_of(light, border);
     gl->SamplerParameterfv(sampler, GL_TEXTURE_BORDER_COLOR, border);
-    if (slot->compares) {
-        gl->SamplerParameteri(sampler, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
-        gl->SamplerParameteri(sampler, GL_TEXTURE_COMPARE_FUNC,
-                              comparisons[settings->reversed_z][settings->compare]);
-    }
+    if (slot->compares)
+        gl_set_comparison(gl, sampler, settings);
 }
 
 static bool upload_for_driver(LookupTextures *textures, const ShaderLight *light, Arena *arena)

@@ -7,23 +7,30 @@ GLenum gl_depth_format(DepthFormat format)
                                   : GL_DEPTH_COMPONENT32F;
 }
 
-GLuint gl_map_sampler(const Gl *gl, const ShadowSettings *settings, bool compares, bool linear)
+GLint gl_wrap(Wrap wrap)
 {
     static const GLint wraps[] = {GL_CLAMP_TO_EDGE, GL_CLAMP_TO_BORDER, GL_REPEAT,
                                   GL_MIRRORED_REPEAT};
-    static const GLint tests[2][4] = {{GL_LEQUAL, GL_LESS, GL_GEQUAL, GL_GREATER},
-                                      {GL_GEQUAL, GL_GREATER, GL_LEQUAL, GL_LESS}};
-    float far = !settings->reversed_z;
+    return wraps[wrap];
+}
+
+GLuint gl_sampler(const Gl *gl, GLint filter, Wrap wrap, const float border[4])
+{
     GLuint sampler;
     gl->CreateSamplers(1, &sampler);
-    gl->SamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER, linear ? GL_LINEAR : GL_NEAREST);
-    gl->SamplerParameteri(sampler, GL_TEXTURE_MAG_FILTER, linear ? GL_LINEAR : GL_NEAREST);
-    gl->SamplerParameteri(sampler, GL_TEXTURE_WRAP_S, wraps[settings->wrap]);
-    gl->SamplerParameteri(sampler, GL_TEXTURE_WRAP_T, wraps[settings->wrap]);
-    gl->SamplerParameterfv(sampler, GL_TEXTURE_BORDER_COLOR, (const float[]){far, far, far, far});
-    gl->SamplerParameteri(sampler, GL_TEXTURE_COMPARE_MODE,
-                          compares ? GL_COMPARE_REF_TO_TEXTURE : GL_NONE);
+    gl->SamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER, filter);
+    gl->SamplerParameteri(sampler, GL_TEXTURE_MAG_FILTER, filter);
+    gl->SamplerParameteri(sampler, GL_TEXTURE_WRAP_S, gl_wrap(wrap));
+    gl->SamplerParameteri(sampler, GL_TEXTURE_WRAP_T, gl_wrap(wrap));
+    gl->SamplerParameterfv(sampler, GL_TEXTURE_BORDER_COLOR, border);
+    return sampler;
+}
+
+void gl_set_comparison(const Gl *gl, GLuint sampler, const ShadowSettings *settings)
+{
+    static const GLint tests[2][4] = {{GL_LEQUAL, GL_LESS, GL_GEQUAL, GL_GREATER},
+                                      {GL_GEQUAL, GL_GREATER, GL_LEQUAL, GL_LESS}};
+    gl->SamplerParameteri(sampler, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
     gl->SamplerParameteri(sampler, GL_TEXTURE_COMPARE_FUNC,
                           tests[settings->reversed_z][settings->compare]);
-    return sampler;
 }

@@ -4,8 +4,12 @@
 #include "gl/gl.h"
 #include "scene/scene.h"
 
-/* Packed depths are drawn as floats first. */
+/* Depths that are still to be packed are floats. */
 GLenum gl_depth_format(DepthFormat format);
 
-/* A new sampler with the settings' wrap and border, and with their comparison if it `compares`. */
-GLuint gl_map_sampler(const Gl *gl, const ShadowSettings *settings, bool compares, bool linear);
+GLint gl_wrap(Wrap wrap);
+
+/* A new sampler that does not compare. */
+GLuint gl_sampler(const Gl *gl, GLint filter, Wrap wrap, const float border[4]);
+
+void gl_set_comparison(const Gl *gl, GLuint sampler, const ShadowSettings *settings);

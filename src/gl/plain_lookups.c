@@ -73,8 +73,10 @@ static void read_codes(const Gl *gl, const PlainLookups *job, GLuint map, float 
 static void look_up(const Gl *gl, const PlainLookups *job, GLuint program, const GLuint *textures,
                     float *results)
 {
-    GLuint sampler =
-        gl_map_sampler(gl, job->settings, true, job->settings->filter == FILTER_bilinear);
+    const ShadowSettings *settings = job->settings;
+    GLuint sampler = gl_sampler(gl, settings->filter == FILTER_bilinear ? GL_LINEAR : GL_NEAREST,
+                                settings->wrap, (float[4]){!settings->reversed_z});
+    gl_set_comparison(gl, sampler, settings);
     gl->TextureStorage2D(textures[LOOKUPS], 1, GL_RGBA32F, job->count, 1);
     gl->TextureSubImage2D(textures[LOOKUPS], 0, 0, 0, job->count, 1, GL_RGBA, GL_FLOAT,
                           job->lookups);
