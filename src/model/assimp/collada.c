@@ -28,15 +28,21 @@ static void recode_utf16(Conversion *conversion)
     conversion->body = (Bytes){text, (size_t)(out - text)};
 }
 
-/* Assimp takes no blank before a colour's first number, so the blanks move into the tag. */
-static void tighten_colors(char *text)
+/* Assimp fails on a blank before the first number of some lists, so the blanks move into the tag.
+ */
+static void tighten_lists(char *text)
 {
-    for (char *c = text; (c = strstr(c, "<color")) && (c = strchr(c, '>')); c++) {
-        size_t blanks = strspn(c + 1, " \t\r\n");
-        if (c[-1] != '/') {
-            *c = ' ';
-            c[blanks] = '>';
-        }
+    static const char *const tags[] = {"color", "p", "v", "vcount", "bind_shape_matrix"};
+    for (char *c = text; (c = strchr(c, '<'));) {
+        size_t length = strcspn(++c, " <>");
+        char *end = c + strcspn(c, "<>");
+        for (int i = 0; *end == '>' && end[-1] != '/' && i < COUNT(tags); i++)
+            if (strlen(tags[i]) == length && strncmp(c, tags[i], length) == 0) {
+                size_t blanks = strspn(end + 1, " \t\r\n");
+                *end = ' ';
+                end[blanks] = '>';
+                break;
+            }
     }
 }
 
@@ -60,7 +66,7 @@ void prepare_collada(Conversion *conversion)
     const char *start = conversion->body.bytes;
     if (strncmp(start, "\xFF\xFE", 2) == 0 || strncmp(start, "\xFE\xFF", 2) == 0)
         recode_utf16(conversion);
-    tighten_colors((char *)conversion->body.bytes);
+    tighten_lists((char *)conversion->body.bytes);
     if (strstr(conversion->body.bytes, "<ph>"))
         child_refuse(conversion->child, "it has polygons with holes (<ph>), which Assimp cannot "
                                         "read; export it as triangles");

@@ -186,6 +186,8 @@ void convert_model(const Child *child, const void *input)
         send_mesh(&conversion, used->mesh, materials[used->mesh->mMaterialIndex], &used->to_model);
     }
     SEND_LIST(child, conversion.notes);
+    free(layout.parts.items);
+    free(layout.meshes.items);
 }
 
 #endif
