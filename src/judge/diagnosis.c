@@ -126,7 +126,12 @@ static bool find_bias(Diagnosis *diagnosis, const Trial *flat)
     if (fabsf(own - expected) < least)
         return true;
     diagnosis->unbias.ref = own - expected;
-    if (stated == 0 && applied > 0)
+    if (stated == 0 && court->settings.format == FORMAT_RGBA8)
+        add_finding(diagnosis,
+                    "there is a hidden bias of %.3g in depth, or the depth is unpacked wrongly: "
+                    "its four digits are in base 255, not 256, with the highest in red",
+                    applied);
+    else if (stated == 0 && applied > 0)
         add_finding(diagnosis,
                     "there is a hidden bias of %.3g in depth. If it is meant, state it with --set "
                     "shadow.bias.constant=%.3g",
