@@ -40,8 +40,11 @@ static void name_culprit(const Diagnosis *diagnosis, const Suspect *culprit)
 {
     const ShadowSettings *wanted = &diagnosis->court->settings, *own = &culprit->settings;
     if (own->filter != wanted->filter || own->weights.count != wanted->weights.count)
-        add_finding(diagnosis, "this is `%s`, not %s", filter_names[own->filter],
-                    wanted->weights.count ? "your weights" : filter_names[wanted->filter]);
+        add_finding(diagnosis, "this is `%s`, not %s%s", filter_names[own->filter],
+                    wanted->weights.count ? "your weights" : filter_names[wanted->filter],
+                    own->filter == FILTER_lerp_depth && wanted->filter != FILTER_hard
+                        ? ". Compare each depth first, and blend the results"
+                        : "");
     if (own->noise != wanted->noise)
         add_finding(diagnosis, "the pattern is %s for each pixel: this is shadow.noise=%s",
                     own->noise == NOISE_NONE ? "not turned" : "turned",
