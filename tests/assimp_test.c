@@ -228,7 +228,7 @@ static const char *collada(const char *asset, const char *opacity, const char *l
             "type='float'/>") "<vertices id='v'><input semantic='POSITION' source='#p'/></vertices>"
                               "<triangles count='1' material='s'><input semantic='VERTEX' "
                               "source='#v' offset='0'/>"
-                              "<p>0 1 "
+                              "<p> 0 1 "
                               "2</p></triangles></mesh></geometry></"
                               "library_geometries>%s<library_visual_scenes>"
                               "<visual_scene "
@@ -277,21 +277,22 @@ TEST(glass_is_a_hole_unless_nothing_else_shows)
 TEST(a_skin_follows_its_bones)
 {
     const char *skin = "<library_controllers><controller id='c'><skin source='#g'>" SOURCE(
-        "j", "Name", 1, "bone", 1, 1, "<param name='JOINT' type='name'/>")
-        SOURCE("b", "float", 16, "1 0 0 0 0 1 0 -1 0 0 1 0 0 0 0 1", 1, 16,
-               "<param type='float4x4'/>")
-            SOURCE(
-                "k", "float", 1, "1", 1, 1,
-                "<param name='WEIGHT' type='float'/>") "<joints><input semantic='JOINT' "
-                                                       "source='#j'/><input "
-                                                       "semantic='INV_BIND_MATRIX' source='#b'/>"
-                                                       "</joints><vertex_weights count='3'><input "
-                                                       "semantic='JOINT' source='#j' offset='0'/>"
-                                                       "<input semantic='WEIGHT' source='#k' "
-                                                       "offset='1'/><vcount>1 1 1</vcount><v>0 0 0 "
-                                                       "0 0 0</v>"
-                                                       "</vertex_weights></skin></controller></"
-                                                       "library_controllers>";
+        "j", "Name", 1, "bone", 1, 1,
+        "<param name='JOINT' type='name'/>") SOURCE("b", "float", 16,
+                                                    "1 0 0 0 0 1 0 -1 0 0 1 0 0 0 0 1", 1, 16,
+                                                    "<param type='float4x4'/>")
+        SOURCE(
+            "k", "float", 1, "1", 1, 1,
+            "<param name='WEIGHT' type='float'/>") "<joints><input semantic='JOINT' "
+                                                   "source='#j'/><input "
+                                                   "semantic='INV_BIND_MATRIX' source='#b'/>"
+                                                   "</joints><vertex_weights count='3'><input "
+                                                   "semantic='JOINT' source='#j' offset='0'/>"
+                                                   "<input semantic='WEIGHT' source='#k' "
+                                                   "offset='1'/><vcount> 1 1 1</vcount><v> 0 0 0 "
+                                                   "0 0 0</v>"
+                                                   "</vertex_weights></skin></controller></"
+                                                   "library_controllers>";
     load(read_collada,
          collada("", "1", skin,
                  "<node id='root' sid='bone' type='JOINT'><translate>0 4 0</translate></node><node>"
