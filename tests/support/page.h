@@ -10,6 +10,7 @@ typedef enum {
     CLAIM_QUOTE,   /* `text` stands in the file `subject`, or in that command's output */
     CLAIM_FILE,    /* the reader saves `text` as `subject` */
     CLAIM_SCENE,   /* `text` loads */
+    CLAIM_MENTION, /* the help knows the command and the options in `subject` */
     CLAIM_LINK,    /* `subject` exists */
     CLAIM_HEADING, /* `subject` is an anchor */
     CLAIM_FAULT,   /* the page breaks a convention, as `subject` says */

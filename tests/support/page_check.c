@@ -108,6 +108,20 @@ static void check_quote(const Trial *trial)
         report(faults, "`%s` does not have, at that place:\n    %s", origin, line);
 }
 
+/* A mention may have placeholders, so it cannot be run. */
+static void check_mention(const Trial *trial)
+{
+    char *rest = print("%s", trial->claim->subject + strlen("gnomon "));
+    const char *command = strsep(&rest, " ");
+    if (strcmp(command, "shader") == 0 && rest)
+        command = print("shader %s", strsep(&rest, " "));
+    const char *help = output_of(trial, print("gnomon %s --help", command), 0);
+    for (const char *word; help && (word = strsep(&rest, " "));)
+        if (starts_with(word, "--") && strcmp(word, "--help") != 0 &&
+            !strstr(help, print("%s ", word)))
+            report(faults, "`gnomon %s` has no option %s", command, word);
+}
+
 static void save(const Trial *trial, const char *name)
 {
     const char *text = trial->claim->text;
@@ -160,6 +174,8 @@ void page_check(Page *page, const char *folder, const char *program, bool redraw
             check_figure(trial, redraw);
         else if (kind == CLAIM_QUOTE)
             check_quote(trial);
+        else if (kind == CLAIM_MENTION)
+            check_mention(trial);
         else if (kind == CLAIM_FILE)
             save(trial, trial->claim->subject);
         else if (kind == CLAIM_FAULT)

@@ -148,10 +148,13 @@ static void read_heading(Reader *reader, const char *line)
     add(reader, CLAIM_HEADING, anchor, "");
 }
 
-static void read_links(Reader *reader, const char *line)
+static void read_prose(Reader *reader, const char *line)
 {
     for (bool in_code = false; *line; line++) {
         in_code ^= *line == '`';
+        if (in_code && starts_with(line, "`gnomon "))
+            add(reader, CLAIM_MENTION, arena_text(reader->arena, line + 1, strcspn(line + 1, "`")),
+                "");
         if (in_code || !starts_with(line, "]("))
             continue;
         const char *target = arena_text(reader->arena, line + 2, strcspn(line + 2, ") "));
@@ -182,7 +185,7 @@ void page_read(Page *page, const char *root, const char *path)
         else if (starts_with(line, "    ") || starts_with(line, "$ "))
             refuse_command(&reader, line);
         if (!starts_with(line, "    "))
-            read_links(&reader, line);
+            read_prose(&reader, line);
     }
 }
 
