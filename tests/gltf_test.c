@@ -514,6 +514,14 @@ TEST(small_files_cannot_ask_for_much_work)
                    "nodes[4096]: it is nested more");
 }
 
+TEST(draco_is_passed_over_where_plain_data_lies_beside_it)
+{
+#define PACKED PRIMITIVE("", ",'extensions':{'KHR_draco_mesh_compression':{'bufferView':0}}")
+    begin();
+    expect_triangles("'extensionsRequired':['KHR_draco_mesh_compression']," PACKED, PLAIN);
+    expect_refusal(EMPTY(3) "," PACKED, "meshes[0].primitives[0].indices: it is missing");
+}
+
 TEST(variants_of_a_model_give_one_picture)
 {
     begin();
@@ -541,4 +549,5 @@ RUN_TESTS(CASE(buffers_may_be_external_embedded_or_a_chunk), CASE(every_truncati
           CASE(colours_come_from_the_base_the_diffuse_or_the_emission),
           CASE(vertex_colours_stay_with_their_primitive), CASE(alpha_never_hides_a_mesh_in_silence),
           CASE(wrong_files_are_refused_with_the_place), CASE(small_files_cannot_ask_for_much_work),
+          CASE(draco_is_passed_over_where_plain_data_lies_beside_it),
           CASE(variants_of_a_model_give_one_picture))

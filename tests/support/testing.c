@@ -3,6 +3,7 @@
 #include "base/isa.h"
 
 #include <sys/wait.h>
+#include <unistd.h>
 
 gn_error error;
 Arena test_memory;
@@ -12,9 +13,11 @@ static uint64_t random_state;
 int begin_tests(void **state)
 {
     (void)state;
+    char folder[4096];
     const char *temporary = getenv("TMPDIR");
     scratch = mkdtemp(text_of("%s/gnomon-test-XXXXXX", temporary ? temporary : "/tmp"));
-    return !scratch || setenv("T", scratch, 1) || setenv("GNOMON", "build/gnomon", 0);
+    return !scratch || setenv("T", scratch, 1) ||
+           setenv("GNOMON", text_of("%s/build/gnomon", getcwd(folder, sizeof folder)), 0);
 }
 
 int end_tests(void **state)

@@ -17,25 +17,25 @@ static bool is_unsigned(Component component)
            component == COMPONENT_UINT32;
 }
 
+int component_unit(Component component)
+{
+    static const int units[] = {INT8_MAX, UINT8_MAX, INT16_MAX, UINT16_MAX};
+    return component <= COMPONENT_UINT16 ? units[component - COMPONENT_INT8] : 0;
+}
+
 static double component_at(const char *bytes, Component component, bool normalized)
 {
     uint32_t bits = little_endian(bytes, size_of(component));
-    float number;
-    switch (component) {
-    case COMPONENT_INT8:
-        return normalized ? MAX((int8_t)bits / 127.0, -1) : (int8_t)bits;
-    case COMPONENT_UINT8:
-        return normalized ? bits / 255.0 : bits;
-    case COMPONENT_INT16:
-        return normalized ? MAX((int16_t)bits / 32767.0, -1) : (int16_t)bits;
-    case COMPONENT_UINT16:
-        return normalized ? bits / 65535.0 : bits;
-    case COMPONENT_UINT32:
-        return bits;
-    default:
+    if (component == COMPONENT_FLOAT) {
+        float number;
         memcpy(&number, &bits, sizeof number);
         return number;
     }
+    double whole = component == COMPONENT_INT8    ? (double)(int8_t)bits
+                   : component == COMPONENT_INT16 ? (double)(int16_t)bits
+                                                  : bits;
+    int unit = normalized ? component_unit(component) : 0;
+    return unit ? MAX(whole / unit, -1) : whole;
 }
 
 static Component component_of(Gltf *gltf, const json_t *object)

@@ -13,6 +13,9 @@ typedef enum {
     COMPONENT_FLOAT
 } Component;
 
+/* What stands for 1 in a normalized accessor; 0 for the types that are never normalized. */
+int component_unit(Component component);
+
 typedef struct {
     const char *bytes; /* NULL for zeros */
     size_t stride;

@@ -1,6 +1,6 @@
 #include "model/gltf/meshes.h"
 
-#include "model/gltf/primitives.h"
+#include "model/gltf/compressed.h"
 
 /* Primitives may share accessors, and nodes may pose one mesh in many ways, so a small file could
  * ask for any amount of work. It gets an allowance, and more for each byte of its buffers. */
@@ -47,7 +47,7 @@ static const json_t *read_weights(Gltf *gltf, const json_t *object, size_t *morp
     return *morph_count ? weights : NULL;
 }
 
-static bool plan_mesh(Gltf *gltf, const json_t *json, MeshPlan *plan)
+static bool plan_mesh(Gltf *gltf, SceneMeshes *meshes, const json_t *json, MeshPlan *plan)
 {
     const json_t *primitives = gltf_list(gltf, json, "primitives");
     plan->json = json;
@@ -57,6 +57,10 @@ static bool plan_mesh(Gltf *gltf, const json_t *json, MeshPlan *plan)
         Primitive *primitive = &plan->primitives[plan->primitive_count];
         if (!gltf_describe_primitive(gltf, gltf_object_at(gltf, primitives, i), primitive))
             continue;
+        if (primitive->compressed) {
+            primitive->next_compressed = meshes->compressed;
+            meshes->compressed = primitive;
+        }
         double triangles = (double)primitive->triangle_count;
         double vertices = MIN((double)primitive->vertex_count, 3 * triangles);
         plan->primitive_count++;
@@ -89,7 +93,7 @@ bool gltf_use_mesh(Gltf *gltf, SceneMeshes *meshes, int index, const GltfNode *n
         !(meshes->plans = gltf_take(gltf, gltf_count(gltf, "meshes"), sizeof(MeshPlan))))
         return false;
     MeshPlan *plan = &meshes->plans[index];
-    if (!plan->json && !plan_mesh(gltf, gltf_item(gltf, "meshes", index), plan))
+    if (!plan->json && !plan_mesh(gltf, meshes, gltf_item(gltf, "meshes", index), plan))
         return false;
     MeshUse use = {plan, node, plan->weights, gltf_skin(gltf, node->json),
                    gltf_instances(gltf, node->json)};
@@ -183,7 +187,7 @@ static bool place(Gltf *gltf, const SceneMeshes *meshes, const MeshUse *use)
 
 bool gltf_place_meshes(Gltf *gltf, SceneMeshes *meshes)
 {
-    bool ok = check_work(gltf, meshes);
+    bool ok = check_work(gltf, meshes) && gltf_decompress(gltf, meshes->compressed);
     for (size_t i = 0; ok && i < meshes->uses.count; i++)
         ok = place(gltf, meshes, &meshes->uses.items[i]);
     return ok;

@@ -2,7 +2,7 @@
  * first vertex is read. */
 #pragma once
 
-#include "model/gltf/nodes.h"
+#include "model/gltf/primitives.h"
 
 typedef struct MeshPlan MeshPlan;
 typedef struct MeshUse MeshUse;
@@ -11,6 +11,7 @@ typedef struct MeshUse MeshUse;
 typedef struct {
     MeshPlan *plans; /* for each of the file's meshes */
     LIST(MeshUse) uses;
+    Primitive *compressed;
     /* In doubles, which a file's claims cannot overflow. */
     double parts, triangles, glass_triangles; /* after instancing */
     double built_triangles, vertex_reads;     /* of the meshes to build */

@@ -23,9 +23,8 @@ bool gltf_describe_primitive(Gltf *gltf, const json_t *json, Primitive *primitiv
     if (!positions->dense.bytes && positions->count > MAX_UNBACKED_VERTICES)
         return gltf_refuse(gltf, positions->json, "count",
                            "more than %d vertices without a bufferView", MAX_UNBACKED_VERTICES);
-    if (!positions->dense.bytes && gltf_extension(gltf, json, "KHR_draco_mesh_compression"))
-        return gltf_refuse(gltf, json, NULL,
-                           "it needs KHR_draco_mesh_compression, which gnomon lacks");
+    if (!positions->dense.bytes)
+        primitive->compressed = gltf_extension(gltf, json, DRACO);
     primitive->mode = (PrimitiveMode)mode;
     primitive->indices = gltf_integer_accessor(gltf, json, "indices", 1);
     primitive->material = gltf_material(gltf, json);

@@ -4,10 +4,13 @@
 #include "model/gltf/materials.h"
 #include "model/gltf/nodes.h"
 
+#define DRACO "KHR_draco_mesh_compression"
+
 typedef enum { MODE_TRIANGLES = 4, MODE_STRIP, MODE_FAN } PrimitiveMode;
 
 /* What is known of a primitive without reading its vertices. */
-typedef struct {
+typedef struct Primitive Primitive;
+struct Primitive {
     const json_t *json, *attributes;
     const GltfMaterial *material;
     const GltfAccessor *indices; /* or NULL */
@@ -15,7 +18,11 @@ typedef struct {
     size_t triangle_count;
     size_t vertex_count; /* of which it may use fewer */
     int joint_sets;
-} Primitive;
+    const json_t *compressed; /* its Draco extension, if it has no plain copy of the data */
+    GltfAccessor *decoded;    /* what then stands in for the file's accessors */
+    int decoded_count;
+    Primitive *next_compressed;
+};
 
 /* False on failure, and for a primitive without triangles, which it notes. */
 bool gltf_describe_primitive(Gltf *gltf, const json_t *json, Primitive *primitive);

@@ -28,9 +28,13 @@ static bool check_version(Gltf *gltf)
 
 static bool check_extensions(Gltf *gltf, const char *key, bool are_required)
 {
-    static const char *const supported[] = {
-        "EXT_mesh_gpu_instancing", "KHR_lights_punctual",   "KHR_materials_pbrSpecularGlossiness",
-        "KHR_mesh_quantization",   "KHR_texture_transform", NULL};
+    static const char *const supported[] = {"EXT_mesh_gpu_instancing",
+                                            DRACO,
+                                            "KHR_lights_punctual",
+                                            "KHR_materials_pbrSpecularGlossiness",
+                                            "KHR_mesh_quantization",
+                                            "KHR_texture_transform",
+                                            NULL};
     /* Without these, shapes and base colours are still right. */
     static const char *const dispensable[] = {"EXT_lights_image_based",
                                               "KHR_animation_pointer",

@@ -2,11 +2,7 @@
 
 #include <stdio.h>
 
-typedef struct {
-    char text[24];
-} SetName;
-
-static SetName set_name(const char *attribute, int set)
+SetName set_name(const char *attribute, int set)
 {
     SetName name;
     snprintf(name.text, sizeof name.text, "%s_%d", attribute, set);
@@ -21,10 +17,19 @@ int count_joint_sets(const json_t *attributes)
     return count;
 }
 
+static const GltfAccessor *decoded_or(const Primitive *primitive, const GltfAccessor *accessor)
+{
+    for (int i = 0; accessor && i < primitive->decoded_count; i++)
+        if (primitive->decoded[i].json == accessor->json)
+            return &primitive->decoded[i];
+    return accessor;
+}
+
 static void open_attribute(Gltf *gltf, const Primitive *primitive, const json_t *weights,
                            const char *name, int narrowest, int widest, Attribute *attribute)
 {
-    attribute->base = gltf_accessor(gltf, primitive->attributes, name, narrowest, widest);
+    attribute->base =
+        decoded_or(primitive, gltf_accessor(gltf, primitive->attributes, name, narrowest, widest));
     const json_t *targets = gltf_list(gltf, primitive->json, "targets");
     if (weights && json_array_size(targets) && json_array_size(targets) != json_array_size(weights))
         gltf_blame(gltf, weights, NULL, "expected one for each of %zu morph targets",
@@ -49,9 +54,11 @@ static bool open_skin(Gltf *gltf, const Primitive *primitive, Vertices *vertices
     for (int set = 0; set < primitive->joint_sets; set++) {
         SetName weights = set_name("WEIGHTS", set);
         gltf_require(gltf, primitive->attributes, weights.text);
-        vertices->weights[set] = gltf_accessor(gltf, primitive->attributes, weights.text, 4, 4);
+        vertices->weights[set] =
+            decoded_or(primitive, gltf_accessor(gltf, primitive->attributes, weights.text, 4, 4));
         vertices->joints[set] =
-            gltf_integer_accessor(gltf, primitive->attributes, set_name("JOINTS", set).text, 4);
+            decoded_or(primitive, gltf_integer_accessor(gltf, primitive->attributes,
+                                                        set_name("JOINTS", set).text, 4));
     }
     vertices->is_mirrored = matrix_determinant(primitive->joint_sets ? deformation->skin->joints
                                                                      : &deformation->unbound) < 0;
@@ -118,7 +125,7 @@ static bool blend_joints(Gltf *gltf, const Vertices *vertices, size_t index, Mat
         for (int k = 0; k < 4; k++) {
             if (weights[k] == 0)
                 continue;
-            if (joints[k] >= (double)skin->joint_count)
+            if (joints[k] < 0 || joints[k] >= (double)skin->joint_count)
                 return gltf_refuse(gltf, vertices->joints[set]->json, NULL,
                                    "element %zu names joint %.0f, and the skin has %zu", index,
                                    joints[k], skin->joint_count);

@@ -24,6 +24,13 @@ typedef struct {
     double largest_alpha; /* of those added */
 } Vertices;
 
+typedef struct {
+    char text[24];
+} SetName;
+
+/* Such as TEXCOORD_1. */
+SetName set_name(const char *attribute, int set);
+
 /* It stops at one more than MAX_JOINT_SETS. */
 int count_joint_sets(const json_t *attributes);
 
