@@ -37,7 +37,7 @@ TEST(cube_lookups_are_close_to_the_gpus)
     const char *line = expect_exit(0, "cd tests/recordings/cube && \"$GNOMON\" sample faces.pfm "
                                       "lookups.csv --filter bilinear")
                            .out;
-    Table table;
+    CsvTable table;
     assert_ok(csv_read("tests/recordings/cube/lookups.csv", (const char *const[]){"expected", NULL},
                        &table, &error));
     double exact = 0, worst = 0;

@@ -362,7 +362,7 @@ TEST(wraps_comparisons_and_packing_follow_the_settings)
 static int read_recording(const char *path, const char *const columns[], gn_lookup **lookups,
                           float **expected)
 {
-    Table table;
+    CsvTable table;
     assert_ok(csv_read(path, columns, &table, &error));
     int count = (int)table.lines.count, width = columns[4] ? 5 : 4;
     *lookups = TAKE(&test_memory, gn_lookup, count);

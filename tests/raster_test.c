@@ -87,7 +87,7 @@ TEST(coverage_and_depth_equal_the_gpus)
         {"x0", "y0", "z0"}, {"x1", "y1", "z1"}, {"x2", "y2", "z2"}};
     for (int n = 0; n < COUNT(names); n++) {
         for (int c = 0; c < 3; c++) {
-            Table table;
+            CsvTable table;
             assert_ok(csv_read(text_of("tests/recordings/raster/%s.csv", names[n]), columns[c],
                                &table, &error));
             soup.count = (int)table.lines.count;

@@ -11,7 +11,7 @@ TEST(lookups_equal_the_gpus)
     while ((line = strchr(line + 1, '\n')) && sscanf(line, " %7[^,],%7[^,],%15[^,],%7[^,],%7s",
                                                      name, format, filter, wrap, compare) == 5) {
         gn_image map = read_image(text_of("tests/recordings/sampler/%s.pfm", name));
-        Table table;
+        CsvTable table;
         assert_ok(
             csv_read(text_of("tests/recordings/sampler/%s.csv", name), columns, &table, &error));
         int count = (int)table.lines.count;

@@ -5,12 +5,12 @@
 #include <stdio.h>
 
 /* A cube's rows have x, y and z where a plain map's have u and v. */
-static bool is_cube(const Table *table)
+static bool is_cube(const CsvTable *table)
 {
     return table->column_count == 4;
 }
 
-static bool to_lookups(const Table *table, const char *path, gn_lookup *lookups, gn_error *error)
+static bool to_lookups(const CsvTable *table, const char *path, gn_lookup *lookups, gn_error *error)
 {
     for (size_t i = 0; i < table->lines.count; i++) {
         const double *row = table->values.items + (size_t)table->column_count * i;
@@ -34,7 +34,7 @@ static void print_results(const float *results, size_t count, bool json)
     fputs(json ? "]\n" : "", stdout);
 }
 
-static bool sample_table(const Setup *setup, const gn_image *map, const Table *table,
+static bool sample_table(const Setup *setup, const gn_image *map, const CsvTable *table,
                          const Arguments *arguments, gn_error *error)
 {
     Arena arena = {0};
@@ -58,7 +58,7 @@ static bool run(const Arguments *arguments, gn_error *error)
     const char *map_path = arguments->operands.items[0];
     Setup setup;
     gn_image map = {0};
-    Table table = {0};
+    CsvTable table = {0};
     bool ok = open_setup(&setup, arguments, NULL, error) && gn_image_read(map_path, &map, error) &&
               (map.channels == 1 ||
                fail_at(error, ((Origin){map_path, 0}), "expected a grey image of depths")) &&

@@ -92,7 +92,7 @@ static bool read_number(const Reader *reader, char *field, double *number)
     return strlen(field) < LONGEST_FIELD && parse_number(field, number);
 }
 
-static bool read_row(Reader *reader, Table *table)
+static bool read_row(Reader *reader, CsvTable *table)
 {
     Origin origin = reader->origin;
     char fields[MAX_CSV_COLUMNS + 1][LONGEST_FIELD + 1];
@@ -124,17 +124,17 @@ static bool read_row(Reader *reader, Table *table)
     return PUSH(table->lines, origin.line) || fail_memory(reader->error);
 }
 
-bool csv_read(const char *path, const char *const names[], Table *table, gn_error *error)
+bool csv_read(const char *path, const char *const names[], CsvTable *table, gn_error *error)
 {
     return csv_read_either(path, names, NULL, table, error);
 }
 
 bool csv_read_either(const char *path, const char *const names[], const char *const others[],
-                     Table *table, gn_error *error)
+                     CsvTable *table, gn_error *error)
 {
     Arena arena = {0};
     Bytes file = {"", 0};
-    *table = (Table){0};
+    *table = (CsvTable){0};
     bool ok = file_read(&arena, path, MAX_FILE_SIZE, &file, error) &&
               (strlen(file.bytes) == file.size ||
                fail_at(error, ((Origin){path, 1}),
@@ -155,7 +155,7 @@ bool csv_read_either(const char *path, const char *const names[], const char *co
     return ok;
 }
 
-void table_free(Table *table)
+void table_free(CsvTable *table)
 {
     free(table->values.items);
     free(table->lines.items);

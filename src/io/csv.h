@@ -10,14 +10,14 @@ typedef struct {
     LIST(double) values; /* row by row, in the order of the names asked for */
     LIST(int) lines;     /* where each row stood */
     int column_count;
-} Table;
+} CsvTable;
 
 /* Reads the named columns (a list that ends with NULL). The header is the first line that has
  * them all, and it shows whether commas, semicolons or tabs separate the fields. Release the table
  * with table_free, on failure too. */
-bool csv_read(const char *path, const char *const names[], Table *table, gn_error *error);
+bool csv_read(const char *path, const char *const names[], CsvTable *table, gn_error *error);
 /* The same with the `others`, if there is no header with the first names. */
 bool csv_read_either(const char *path, const char *const names[], const char *const others[],
-                     Table *table, gn_error *error);
+                     CsvTable *table, gn_error *error);
 
-void table_free(Table *table);
+void table_free(CsvTable *table);

@@ -7,7 +7,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     static const char *const plain[] = {"u", "v", "ref", NULL}, *const cube[] = {"x", "y", "z",
                                                                                  "ref", NULL};
     gn_error error;
-    Table table = {0};
+    CsvTable table = {0};
     csv_read_either(as_file(data, size), plain, cube, &table, &error);
     table_free(&table);
     return 0;
