@@ -14,8 +14,8 @@ else ifeq ($(config),sanitize)
 else ifeq ($(config),fuzz)
   BUILD := build/fuzz
   CC := clang
-  SANITIZE := $(SANITIZERS) -fsanitize=fuzzer-no-link -DGN_SCALAR_ONLY -Wno-unknown-pragmas \
-              -Wno-unused-parameter
+  SANITIZE := $(SANITIZERS) -fsanitize=fuzzer-no-link -DGN_FUZZ -DGN_SCALAR_ONLY \
+              -Wno-unknown-pragmas -Wno-unused-parameter
 else
   $(error config is release, sanitize or fuzz)
 endif
@@ -123,7 +123,10 @@ $(BUILD)/tests/%: $(call objects,tests/%.c $(TEST_SUPPORT)) $(BUILD)/libgnomon.a
 # This test stands between gnomon and the allocator.
 $(BUILD)/tests/allocation_test: LDFLAGS += $(foreach name,malloc calloc realloc aligned_alloc free,-Wl,--wrap=$(name))
 
-$(BUILD)/%_fuzz: $(call objects,tests/fuzz/%_fuzz.c tests/fuzz/fuzzing.c) $(BUILD)/libgnomon.a
+FUZZ_SUPPORT := $(filter-out $(FUZZERS),$(wildcard tests/fuzz/*.c)) \
+                $(addprefix src/cli/,arguments.c choices.c outputs.c sequence.c)
+$(BUILD)/%_fuzz: LDFLAGS += $(foreach name,assimp_open child_start child_refuse,-Wl,--wrap=$(name))
+$(BUILD)/%_fuzz: $(call objects,tests/fuzz/%_fuzz.c $(FUZZ_SUPPORT)) $(BUILD)/libgnomon.a
 	@$(LINK) -fsanitize=fuzzer $^ $(LDLIBS) -o $@
 
 .SECONDARY:

@@ -7,6 +7,9 @@ seeds_of() {
     case $1 in
     obj) echo tests/fuzz/seeds/*.obj ;;
     gltf) echo tests/fuzz/seeds/*.gl* ;;
+    ply | stl | answer) echo tests/fuzz/seeds/*."$1" ;;
+    collada) echo tests/fuzz/seeds/*.dae ;;
+    arguments) echo tests/fuzz/seeds/*.words ;;
     scene) echo scenes/*.yaml ;;
     setting) echo tests/fuzz/seeds/settings.txt ;;
     suite) echo golden/suite.yaml ;;
@@ -17,11 +20,13 @@ seeds_of() {
 }
 
 fuzz() {
-    local seconds=$1 program=$2 seeds
+    local seconds=$1 program=$2 seeds words
     read -ra seeds <<<"$(seeds_of "$(basename "$program" _fuzz)")"
     mkdir -p "$program.corpus"
     cp "${seeds[@]}" "$program.corpus"
-    if "$program" "$program.corpus" -max_total_time="$seconds" -max_len=8192 -timeout=20 \
+    words=tests/fuzz/$(basename "$program" _fuzz).dict
+    [ -f "$words" ] || words=
+    if "$program" "$program.corpus" ${words:+"-dict=$words"} -max_total_time="$seconds" -max_len=8192 -timeout=20 \
         -rss_limit_mb=4096 -artifact_prefix="$program." >"$program.log" 2>&1; then
         echo "$program: $(tail -n 1 "$program.log")"
     else

@@ -8,6 +8,9 @@
 #ifdef __linux__
 #include <sys/mman.h>
 #endif
+#ifdef GN_FUZZ
+#include <sanitizer/asan_interface.h>
+#endif
 
 enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
 
@@ -33,6 +36,11 @@ void *allocate_aligned(size_t size)
 {
     size_t unit = size >= HUGE_PAGE / 2 ? HUGE_PAGE : CACHE_LINE;
     void *memory = aligned_alloc(unit, round_up(size, unit));
+#ifdef GN_FUZZ
+    /* Or else the rounding would hide a short overrun. */
+    if (memory)
+        ASAN_POISON_MEMORY_REGION((char *)memory + size, round_up(size, unit) - size);
+#endif
 #ifdef MADV_HUGEPAGE
     /* Faulting in a shadow map 4 kB at a time takes longer than drawing it. */
     if (memory && unit == HUGE_PAGE)

@@ -16,8 +16,8 @@ const char *as_file(const uint8_t *data, size_t size)
     static FILE *file;
     static char path[32];
     file = file ? file : tmpfile();
-    if (!file || ftruncate(fileno(file), 0) != 0 ||
-        pwrite(fileno(file), data, size, 0) != (ssize_t)size)
+    if (!file || pwrite(fileno(file), data, size, 0) != (ssize_t)size ||
+        ftruncate(fileno(file), (off_t)size) != 0)
         abort();
     snprintf(path, sizeof path, "/dev/fd/%d", fileno(file));
     return path;

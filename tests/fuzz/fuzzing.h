@@ -2,6 +2,7 @@
 #pragma once
 
 #include "api/handles.h"
+#include "model/assimp/convert.h"
 #include "model/loader.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -14,3 +15,9 @@ const char *as_file(const uint8_t *data, size_t size);
 
 /* Reads a model and draws it, small. What follows a line "--8<--" is every file that it names. */
 void fuzz_model(bool (*read)(Loader *loader, Bytes file), const uint8_t *data, size_t size);
+
+/* No target loads Assimp or starts a process. A reader that would start one receives this. */
+void set_child_answer(Bytes bytes);
+
+/* What gnomon does to a file before Assimp sees it. */
+void fuzz_preparation(void (*prepare)(Conversion *conversion), const uint8_t *data, size_t size);
