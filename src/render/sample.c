@@ -4,6 +4,8 @@
 #include "base/image.h"
 #include "base/isa.h"
 
+extern const Kernels kernels_scalar;
+
 static bool ready_face(FilterSetup *setup, const Texture *texture, Arena *memory)
 {
     if (!take_moments(setup, texture, memory))
@@ -37,10 +39,14 @@ bool sample_with(Renderer *renderer, const Sampling *sampling, float *results, g
         MAX(map->width, map->height) > MAX_IMAGE_SIZE)
         return fail_with(error, GN_BAD_INPUT, "expected a grey depth map of 1 to %d texels a side",
                          MAX_IMAGE_SIZE);
-    const Kernels *kernels = renderer->kernels;
-    FilterSetup setup = {
-        kernels->filter_for(settings), settings,       .tilt = sampling->tilt,
-        .depths = sampling->depths,    .narrowing = 1, .shortcuts = renderer->shortcuts};
+    const Kernels *kernels = sampling->recording ? &kernels_scalar : renderer->kernels;
+    FilterSetup setup = {kernels->filter_for(settings),
+                         settings,
+                         .tilt = sampling->tilt,
+                         .depths = sampling->depths,
+                         .narrowing = 1,
+                         .shortcuts = renderer->shortcuts && !sampling->recording,
+                         .recording = sampling->recording};
     if (setup.filter->trace)
         return fail_with(error, GN_BAD_INPUT,
                          "the filter %s uses no shadow map, so it cannot sample one",
@@ -48,6 +54,9 @@ bool sample_with(Renderer *renderer, const Sampling *sampling, float *results, g
     if (!shadow_validate(settings, error))
         return false;
     setup.filter->prepare(&setup);
+    /* The scalar kernels go through a block column by column. */
+    if (setup.recording)
+        setup.recording->vector = sampling->recorded * LIST_WIDTH;
     Texture texture;
     arena_rewind(&renderer->memory);
     if (!texture_create(&texture, &renderer->memory, map->width, cube ? map->width : map->height,
@@ -75,4 +84,17 @@ bool sample_map(Renderer *renderer, const Light *light, const gn_image *map, boo
     Sampling sampling = {&light->shadow, map, cube, depth_model_of_settings(light, map->width),
                          .list = {lookups, count}};
     return sample_with(renderer, &sampling, results, error);
+}
+
+bool encode_depths(Renderer *renderer, const ShadowSettings *settings, float *depths, int count,
+                   gn_error *error)
+{
+    Texture texture;
+    arena_rewind(&renderer->memory);
+    if (!texture_create(&texture, &renderer->memory, count, 1, false, settings))
+        return fail_memory(error);
+    renderer->kernels->upload(&texture, &(gn_image){count, 1, 1, GN_FLOAT, depths});
+    for (int i = 0; i < count; i++)
+        depths[i] = texture.texels[i] * texture.sign;
+    return true;
 }

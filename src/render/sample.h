@@ -17,6 +17,14 @@ typedef struct {
     Tilt tilt;
     LookupList list;
     MomentError moment_error;
+    /* NULL, or zeroed notes to fill for lookup number `recorded`, in a list of at most LIST_WIDTH.
+     */
+    Recording *recording;
+    int recorded;
 } Sampling;
 
 bool sample_with(Renderer *renderer, const Sampling *sampling, float *results, gn_error *error);
+
+/* Replaces each depth with the code that a map of these settings stores for it. */
+bool encode_depths(Renderer *renderer, const ShadowSettings *settings, float *depths, int count,
+                   gn_error *error);

@@ -1,5 +1,9 @@
 #include "teach/svg.h"
 
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+
 static const char style[] =
     "text{font:14px "
     "sans-serif;fill:#1f2328}.note{fill:#59636e;font-size:13px}.page{fill:#fff}.ink{fill:#1f2328}\n"
@@ -43,4 +47,45 @@ void svg_text(Writer *out, double x, double y, const char *attributes, const cha
     write_format(out, "<text x=\"%.1f\" y=\"%.1f\"%s%s>", x, y, *attributes ? " " : "", attributes);
     write_escaped(out, text);
     write_text(out, "</text>\n");
+}
+
+void svg_print(Writer *out, double x, double y, const char *attributes, const char *format, ...)
+{
+    char text[256];
+    va_list values;
+    va_start(values, format);
+    int length = vsnprintf(text, sizeof text, format, values);
+    va_end(values);
+    /* A cut must not leave part of a UTF-8 character. */
+    for (int i = sizeof text - 2; length >= (int)sizeof text && i >= 0 && text[i] & 0x80; i--)
+        text[i] = '\0';
+    svg_text(out, x, y, attributes, text);
+}
+
+void svg_line(Writer *out, const char *kind, double x0, double y0, double x1, double y1)
+{
+    write_format(out, "<path class=\"%s\" d=\"M%.1f %.1fL%.1f %.1f\"/>\n", kind, x0, y0, x1, y1);
+}
+
+void svg_arrow(Writer *out, const char *kind, double x0, double y0, double x1, double y1)
+{
+    double scale = 4 / sqrt((x1 - x0) * (x1 - x0) + (y1 - y0) * (y1 - y0));
+    double x = (x1 - x0) * scale, y = (y1 - y0) * scale;
+    svg_line(out, kind, x0, y0, x1, y1);
+    write_format(out,
+                 "<path class=\"%s\" style=\"stroke-dasharray:none\" d=\"M%.1f %.1fL%.1f %.1fL%.1f "
+                 "%.1f\"/>\n",
+                 kind, x1 - 2 * x - y, y1 - 2 * y + x, x1, y1, x1 - 2 * x + y, y1 - 2 * y - x);
+}
+
+void svg_circle(Writer *out, const char *kind, double x, double y, double radius)
+{
+    write_format(out, "<circle class=\"%s\" cx=\"%.1f\" cy=\"%.1f\" r=\"%.1f\"/>\n", kind, x, y,
+                 radius);
+}
+
+void svg_rect(Writer *out, const char *kind, double x, double y, double width, double height)
+{
+    write_format(out, "<rect class=\"%s\" x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\"/>\n",
+                 kind, x, y, width, height);
 }

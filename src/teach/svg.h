@@ -11,3 +11,17 @@ void svg_end(Writer *out);
 
 /* Any bytes, as text. `attributes` is markup, such as `text-anchor="end"`. */
 void svg_text(Writer *out, double x, double y, const char *attributes, const char *text);
+
+/* The same, formatted, and cut at 255 bytes. */
+PRINTF_LIKE(5)
+void svg_print(Writer *out, double x, double y, const char *attributes, const char *format, ...);
+
+/* `kind` is a list of classes. */
+void svg_line(Writer *out, const char *kind, double x0, double y0, double x1, double y1);
+void svg_arrow(Writer *out, const char *kind, double x0, double y0, double x1, double y1);
+void svg_circle(Writer *out, const char *kind, double x, double y, double radius);
+void svg_rect(Writer *out, const char *kind, double x, double y, double width, double height);
+
+#define CENTRED "text-anchor=\"middle\""
+#define NOTE "class=\"note\""
+#define HEADING "style=\"font-size:17px\""
