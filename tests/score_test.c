@@ -82,6 +82,18 @@ TEST(a_swept_light_gets_its_own_reference)
     json_decref(rows);
 }
 
+TEST(the_truth_has_no_contact_shadows_and_no_fade)
+{
+    const char *settings[] = {"'shadow.contact={length: 2}'", "shadow.distance=10"};
+    for (int i = 0; i < COUNT(settings); i++) {
+        json_t *set = score(text_of("-f hard --set %s", settings[i])),
+               *swept = score(text_of("-f hard --sweep %s", settings[i]));
+        assert_near(figure(set, 0, "rmse"), figure(swept, 0, "rmse"), 0);
+        json_decref(set);
+        json_decref(swept);
+    }
+}
+
 TEST(settings_of_the_shadow_share_a_reference)
 {
     Sweep sweep = {0};
@@ -171,6 +183,7 @@ TEST(bad_requests_exit_with_2)
 }
 
 RUN_TESTS(CASE(figures_follow_from_the_rendered_views), CASE(a_swept_light_gets_its_own_reference),
+          CASE(the_truth_has_no_contact_shadows_and_no_fade),
           CASE(settings_of_the_shadow_share_a_reference), CASE(cameras_are_pooled_by_their_pixels),
           CASE(the_cheapest_is_the_least_cost_within_the_limit),
           CASE(a_limit_names_a_choice_or_exits_with_1), CASE(labels_in_a_plot_stay_text_and_apart),

@@ -154,7 +154,13 @@ gn_scene *sweep_scene(const Sweep *sweep, int choice, const gn_scene *base, gn_e
 
 gn_scene *sweep_truth(const Sweep *sweep, int choice, const gn_scene *base, gn_error *error)
 {
-    return derive(sweep, choice, base, true, error);
+    gn_scene *scene = derive(sweep, choice, base, true, error);
+    if (scene) {
+        /* Setting the filter has given this scene its own copy of the lights. */
+        Light *light = scene_light(&scene->scene, 0);
+        *light = traced_light(light);
+    }
+    return scene;
 }
 
 bool sweep_validate(const Sweep *sweep, const gn_scene *base, gn_error *error)
