@@ -451,7 +451,23 @@ TEST(a_child_that_misbehaves_is_bad_input)
     }
 }
 
-RUN_TESTS(CASE(ply_is_read_however_it_is_spaced),
+TEST(a_binary_stl_file_of_several_slices_loses_no_facet)
+{
+    const uint32_t count = 2 * 65536 + 3;
+    size_t size = 84 + 50 * (size_t)count;
+    char *file = TAKE_ZEROED(&test_memory, char, size);
+    memcpy(file + 80, &count, 4);
+    for (size_t i = 0; i < count; i++)
+        memcpy(file + 96 + 50 * i,
+               (float[]){(float)i, 0, 0, (float)i + 1, 0, 0, (float)i, i == 65536 ? 7 : 1, 0}, 36);
+    assert_ok(file_replace(scratch_path("long.stl"), &(Bytes){file, size}, 1, &error));
+    const char *info = expect_exit(0, "$GNOMON info $T/long.stl --json | tr -d ' \n'").out;
+    assert_contains(info, "\"triangles\":131075");
+    assert_contains(info, "\"max\":[131075.0,7.0,0.0]");
+}
+
+RUN_TESTS(CASE(a_binary_stl_file_of_several_slices_loses_no_facet),
+          CASE(ply_is_read_however_it_is_spaced),
           CASE(binary_ply_may_begin_with_any_byte_and_must_be_whole),
           CASE(ply_strips_keep_every_triangle_and_its_winding),
           CASE(concave_faces_keep_their_area_and_lines_are_noted),

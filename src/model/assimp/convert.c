@@ -164,8 +164,10 @@ void convert_model(const Child *child, const void *input)
     Conversion conversion = {child, .body = request->file, .assimp = &request->assimp};
     if (request->importer->prepare)
         request->importer->prepare(&conversion);
-    const struct aiScene *scene = conversion.scene = assimp_import(
-        &request->assimp, child, request->importer->ending, conversion.head, conversion.body);
+    const struct aiScene *scene = conversion.scene =
+        conversion.facet_count ? import_facets(&conversion)
+                               : assimp_import(&request->assimp, child, request->importer->ending,
+                                               conversion.head, conversion.body);
     const struct aiString *generator = metadata(scene, "SourceAsset_Generator", AI_AISTRING);
     conversion.has_linear_materials = generator && strstr(generator->data, "Blender");
     if (scene->mNumCameras)

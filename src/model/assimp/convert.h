@@ -17,6 +17,7 @@ typedef struct PlacedNode PlacedNode;
 struct Conversion {
     const Child *child;
     Bytes head, body;
+    size_t facet_count; /* of a binary STL file, which is imported in slices */
     bool faces_are_strips, drop_normals, drop_colors, drop_materials, rounds_positions;
     bool has_linear_materials; /* their colours are not sRGB */
     Arena memory;
@@ -50,6 +51,9 @@ typedef struct {
 
 /* Its input is a Request. */
 ChildWork convert_model;
+
+/* A scene of one mesh without a list of faces: each three vertices are one. */
+const struct aiScene *import_facets(const Conversion *conversion);
 
 /* NULL if there is none of that name. */
 const PlacedNode *find_node(const Conversion *conversion, const char *name);

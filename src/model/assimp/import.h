@@ -14,6 +14,7 @@
     X(aiCreatePropertyStore); \
     X(aiSetImportPropertyInteger); \
     X(aiImportFileExWithProperties); \
+    X(aiReleaseImport); \
     X(aiGetErrorString); \
     X(aiGetMaterialFloatArray); \
     X(aiGetMaterialString); \

@@ -219,6 +219,10 @@ static void add_faces(Builder *builder)
         child_need(conversion->child,
                    geometry_add_polygon(&builder->geometry, corners, (int)face->mNumIndices));
     }
+    for (unsigned v = 0; v < 3 * conversion->facet_count; v += 3)
+        child_need(conversion->child, PUSH(builder->geometry.faces,
+                                           (Face){{corner_of(builder, v), corner_of(builder, v + 1),
+                                                   corner_of(builder, v + 2)}}));
     if (has_lines)
         add_remark(conversion, false, "points and lines");
 }
@@ -237,6 +241,8 @@ void send_mesh(Conversion *conversion, const struct aiMesh *mesh, MaterialUse ma
     if (mesh->mNumBones)
         blend_bones(&builder, to_model);
     weld_positions(&builder);
+    if (conversion->facet_count)
+        free(mesh->mVertices);
     if (conversion->rounds_positions)
         check_precision(&builder);
     if (mesh->mNormals && !conversion->drop_normals)

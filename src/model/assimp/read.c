@@ -213,6 +213,7 @@ static bool read_with(Loader *loader, Bytes file, Importer importer, size_t pack
     Answer answer = {0};
     bool ok = receive_answer(&child, &loader->scratch, &answer);
     child_stop(&child);
+    arena_discard(&loader->scratch, file.bytes, file.size);
     ok = ok && take_answer(loader, &answer);
     for (size_t i = 0; i < answer.meshes.count; i++)
         geometry_free(&answer.meshes.items[i].geometry);

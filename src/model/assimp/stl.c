@@ -6,7 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { HEADER = 84, FACET = 50 };
+enum { HEADER = 84, FACET = 50, SLICE = 1 << 16 };
 
 /* Binary files begin with "solid" too, but the last byte of their count is no letter or space. */
 static bool is_text(Bytes file, const char *start)
@@ -54,4 +54,37 @@ void prepare_stl(Conversion *conversion)
                    "it counts %zu facets but has room for %zu; the rest is left out", count,
                    present);
     conversion->body.size = HEADER + FACET * count;
+    conversion->facet_count = count;
 }
+
+#ifdef HAS_ASSIMP
+/* Assimp keeps 120 bytes for a facet, of which only the corners are needed. */
+const struct aiScene *import_facets(const Conversion *conversion)
+{
+    const Child *child = conversion->child;
+    size_t total = conversion->facet_count;
+    struct aiVector3D *corners = malloc(3 * total * sizeof *corners);
+    child_need(child, corners);
+    for (size_t first = 0;; first += SLICE) {
+        size_t count = MIN(total - first, SLICE);
+        char head[HEADER];
+        memcpy(head, conversion->body.bytes, HEADER);
+        for (int i = 0; i < 4; i++)
+            head[HEADER - 4 + i] = (char)(count >> 8 * i);
+        const struct aiScene *scene =
+            assimp_import(conversion->assimp, child, ".stl", (Bytes){head, HEADER},
+                          (Bytes){conversion->body.bytes + HEADER + FACET * first, FACET * count});
+        struct aiMesh *mesh = scene->mNumMeshes == 1 ? scene->mMeshes[0] : NULL;
+        if (!mesh || mesh->mNumVertices != 3 * count)
+            child_refuse(child, "Assimp cannot read its facets");
+        memcpy(corners + 3 * first, mesh->mVertices, 3 * count * sizeof *corners);
+        if (first + count == total) {
+            mesh->mVertices = corners;
+            mesh->mNumVertices = (unsigned)(3 * total);
+            mesh->mNumFaces = 0;
+            return scene;
+        }
+        conversion->assimp->aiReleaseImport(scene);
+    }
+}
+#endif
