@@ -155,6 +155,12 @@ TEST(each_artefact_is_named)
                              "shadow.bias={receiver_plane: true, constant: 0.02}; objects=[{shape: "
                              "plane, scale: 4}, {shape: plane, translate: [-1, 2, 0]}]",
                              -1, "resolution") >= 0.9);
+    assert_true(
+        share_blamed(
+            YARD,
+            "lights.0={type: spot, position: [-9, 9, 0], direction: [1, -1, 0], radius: 0, shadow: "
+            "{filter: hard, size: 512, format: d16, frustum: {near: 0.001, far: 30}}}",
+            1, "depth precision") >= 0.9);
     assert_true(share_blamed(stacked, "", 1, "light bleeding") >= 0.9);
 }
 

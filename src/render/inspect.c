@@ -69,6 +69,14 @@ static bool read_grid(Inspector *inspector, const ShadowMap *map, const Recordin
     return true;
 }
 
+/* A few of the format's steps, at this depth. */
+static float depth_doubt(const ShadowMap *map, float depth)
+{
+    DepthFormat format = map->texture.format;
+    bool is_relative = format == FORMAT_D32F && !map->texture.through_range;
+    return 4 * (float)raster_bias_unit(format) * (is_relative ? fabsf(depth) : 1);
+}
+
 static bool describe_layer(Inspector *inspector, Vec3 position, LayerStory *layer)
 {
     const ShadowMap *map = &inspector->frame.lights->shadow.maps[layer->number];
@@ -76,6 +84,10 @@ static bool describe_layer(Inspector *inspector, Vec3 position, LayerStory *laye
     for (int row = 0; row < 4; row++)
         layer->clip[row] =
             vec_dot(matrix_row(&map->view.to_clip, row), position) + map->view.to_clip.m[row][3];
+    Vec3 gradient =
+        vec_sub(matrix_row(&map->view.to_clip, 2),
+                vec_scale(matrix_row(&map->view.to_clip, 3), layer->clip[2] / layer->clip[3]));
+    layer->depth_grain = depth_doubt(map, lookup->ref) * layer->clip[3] / vec_length(gradient);
     layer->clip[2] *= away_sign(&map->texture);
     layer->width = map->texture.width, layer->height = map->texture.height;
     layer->texel = texel_size(&map->view.to_clip, layer->width) * layer->clip[3];
@@ -119,8 +131,8 @@ static bool is_unblocked(Inspector *inspector, const ShadowMap *map, const Recor
     float plane = plain->ref + plain->slope[0] * ((float)one.left + 0.5f - x) +
                   plain->slope[1] * ((float)one.top + 0.5f - y);
     /* The plane is known up to the snapping of vertices and the rounding of depths. */
-    float doubt = (fabsf(plain->slope[0]) + fabsf(plain->slope[1])) / 16 +
-                  4 * (float)raster_bias_unit(map->texture.format);
+    float doubt =
+        (fabsf(plain->slope[0]) + fabsf(plain->slope[1])) / 16 + depth_doubt(map, plain->ref);
     float away = away_sign(&map->texture);
     return away * depth >= fminf(away * plane, away * plain->ref) - doubt;
 }

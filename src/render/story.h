@@ -17,6 +17,8 @@ typedef struct {
     float share; /* of the sample's result, before fade, contact and strength */
     int width, height;
     double texel; /* its width in the world, at the sample */
+    double
+        depth_grain; /* the way along the light that the format cannot tell apart, in the world */
     double clip[4];
     Bias bias;
     Tilt tilt;

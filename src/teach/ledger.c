@@ -145,6 +145,11 @@ Cause blame_pixel(const Story *story)
     if (by_offset > fmax(by_map, by_depths))
         return (Cause){"peter-panning",
                        "The normal offset moves the lookup aside, and with it the shadow's edge."};
+    if (by_map >= by_depths && unbiased > 0.999 &&
+        worst->layers->depth_grain > 4 * worst->layers->texel)
+        return (Cause){"depth precision",
+                       "The map's depths are too coarse here to tell the caster from this point. A "
+                       "farther near plane or reversed Z helps."};
     if (by_map >= by_depths)
         return (Cause){"resolution",
                        "The map's texels and the filter's width put the shadow's edge elsewhere, "
