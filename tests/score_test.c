@@ -153,8 +153,10 @@ TEST(labels_in_a_plot_stay_text_and_apart)
     assert_true(!strstr(svg, "<b>") && !strstr(svg, "nan"));
     double x[COUNT(scores)], y[COUNT(scores)];
     for (int i = 0; i < COUNT(scores); i++) {
-        at = strstr(at + 1, "class=\"label\"");
-        assert_that(at && sscanf(at, "class=\"label\" x=\"%lf\" y=\"%lf\"", x + i, y + i) == 2,
+        at = strstr(at + 1, "class=\"leader\"");
+        at = at ? strstr(at, "<text") : NULL;
+        assert_that(at &&
+                        sscanf(at, "<text x=\"%lf\" y=\"%lf\" class=\"label\"", x + i, y + i) == 2,
                     "label %d is missing", i);
         for (int j = 0; j < i; j++)
             assert_true(fabs(x[i] - x[j]) > 29 || fabs(y[i] - y[j]) > 12);

@@ -22,7 +22,7 @@ static const char style[] =
 const char *const *section_settings(Arena *arena, double angle)
 {
     /* A light from straight above would turn the map's axes. */
-    angle = fmax(angle, 1e-3);
+    angle = fmax(angle, 1e-7);
     double half_height = fmin(2, 3.5 / tan_degrees(angle));
     const char *settings[] = {
         "image",
@@ -35,7 +35,7 @@ const char *const *section_settings(Arena *arena, double angle)
         arena_print(arena, "{shape: box, scale: [0.125, %.6f, 24], translate: [-0.125, %.6f, 0]}",
                     half_height, half_height),
         "lights.0.direction",
-        arena_print(arena, "[%.9f, %.9f, 0]", sin_degrees(angle), -cos_degrees(angle)),
+        arena_print(arena, "[%.12f, %.12f, 0]", sin_degrees(angle), -cos_degrees(angle)),
         "shadow.frustum",
         "{width: 64, depth: 100}",
         "shadow.size",
@@ -76,7 +76,10 @@ static void add_spot(SideView *section, const Matrix *from_clip, const Story *st
 {
     const SampleStory *sample = story->samples;
     const LayerStory *layer = sample->layers;
-    if (sample->object != FLOOR || !sample->layer_count || !layer->lookup->inside)
+    double place = FROM + (story->x + 0.5) * (TO - FROM) / PIXELS;
+    if (sample->object != FLOOR ||
+        vec_length(vec_sub(sample->position, (Vec3){place, 0, 0})) > 0.01 || !sample->layer_count ||
+        !layer->lookup->inside)
         return;
     const Recording *lookup = layer->lookup;
     const TexelGrid *grid = &layer->grid;
@@ -85,7 +88,7 @@ static void add_spot(SideView *section, const Matrix *from_clip, const Story *st
     double stored = grid->depths[(y - grid->top) * grid->side + x - grid->left];
     section->texel = layer->texel;
     section->spots[section->count++] =
-        (Spot){FROM + (story->x + 0.5) * (TO - FROM) / PIXELS,
+        (Spot){place,
                story->visibility,
                y,
                stored,
@@ -142,7 +145,9 @@ static bool measure(const Plot *plot, const Scene *scene, SideView *section, gn_
             lowest = fmin(lowest, section->spots[i].step[0].y);
     section->height = UNIT * (ABOVE - (int)floor(lowest - 0.1));
     return ok &&
-           (section->count || fail_with(error, GN_BAD_INPUT, "the floor lies outside the map"));
+           (section->count ||
+            fail_with(error, GN_BAD_INPUT,
+                      "the settings move the floor, the camera or the map out of the section"));
 }
 
 static double page_x(double x)

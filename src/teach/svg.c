@@ -15,7 +15,7 @@ static const char style[] =
     ".s0{color:#3d9be0}.s1{color:#f07a1a}.s5{color:#a5dcfa}.s6{color:#e6edf3}}\n";
 
 /* XML has no way to write most control characters. */
-static void write_escaped(Writer *out, const char *text)
+void svg_escaped(Writer *out, const char *text)
 {
     for (; *text; text++)
         if (*text == '<' || *text == '>' || *text == '&')
@@ -30,7 +30,7 @@ void svg_begin(Writer *out, int width, int height, const char *title, const char
                  "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" viewBox=\"0 "
                  "0 %d %d\">\n<title>",
                  width, height, width, height);
-    write_escaped(out, title);
+    svg_escaped(out, title);
     write_format(out,
                  "</title>\n<style>\n%s%s</style>\n<rect class=\"page\" width=\"100%%\" "
                  "height=\"100%%\"/>\n",
@@ -45,7 +45,7 @@ void svg_end(Writer *out)
 void svg_text(Writer *out, double x, double y, const char *attributes, const char *text)
 {
     write_format(out, "<text x=\"%.1f\" y=\"%.1f\"%s%s>", x, y, *attributes ? " " : "", attributes);
-    write_escaped(out, text);
+    svg_escaped(out, text);
     write_text(out, "</text>\n");
 }
 

@@ -9,6 +9,9 @@
 void svg_begin(Writer *out, int width, int height, const char *title, const char *more_style);
 void svg_end(Writer *out);
 
+/* Any bytes, as the text within an element. */
+void svg_escaped(Writer *out, const char *text);
+
 /* Any bytes, as text. `attributes` is markup, such as `text-anchor="end"`. */
 void svg_text(Writer *out, double x, double y, const char *attributes, const char *text);
 
