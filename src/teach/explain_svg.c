@@ -2,8 +2,6 @@
 #include "teach/explain.h"
 #include "teach/svg.h"
 
-#include <stdio.h>
-
 enum {
     LEFT = 64,
     TOP = 84,
@@ -29,13 +27,6 @@ typedef struct {
     double cell, x, y; /* a texel's size and the lookup's place, on the page */
 } Drawing;
 
-#define LABEL(out, x, y, attributes, ...) \
-    do { \
-        char label[160]; \
-        snprintf(label, sizeof label, __VA_ARGS__); \
-        svg_text(out, x, y, attributes, label); \
-    } while (0)
-
 static void draw_texels(const Drawing *drawing)
 {
     const TexelGrid *grid = &drawing->layer->grid;
@@ -59,10 +50,10 @@ static void draw_texels(const Drawing *drawing)
                      TOP + i * cell, SIDE);
     write_text(out, "\"/>\n");
     for (int i = 0; i < grid->side; i += divide_up(grid->side, 10)) {
-        LABEL(out, LEFT + (i + 0.5) * cell, TOP + SIDE + 18,
-              "class=\"note\" text-anchor=\"middle\"", "%d", grid->left + i);
-        LABEL(out, LEFT - 6, TOP + (i + 0.5) * cell + 4, "class=\"note\" text-anchor=\"end\"", "%d",
-              grid->top + i);
+        svg_print(out, LEFT + (i + 0.5) * cell, TOP + SIDE + 18,
+                  "class=\"note\" text-anchor=\"middle\"", "%d", grid->left + i);
+        svg_print(out, LEFT - 6, TOP + (i + 0.5) * cell + 4, "class=\"note\" text-anchor=\"end\"",
+                  "%d", grid->top + i);
     }
     svg_text(out, LEFT + SIDE / 2.0, HEIGHT - 8, "class=\"note\" text-anchor=\"middle\"",
              "texels: u to the right, v downward");
@@ -89,17 +80,12 @@ static void draw_shares(const Drawing *drawing)
         for (int x = 0; x < grid->side; x++) {
             double share = texel_share(drawing->layer, x, y);
             if (share >= 0.0005)
-                LABEL(drawing->out, LEFT + (x + 0.5) * drawing->cell,
-                      TOP + (y + 0.5) * drawing->cell + 4,
-                      grid->passes[y * grid->side + x] ? "class=\"on-lit\"" : "class=\"on-dark\"",
-                      "%.1f", 100 * share);
+                svg_print(drawing->out, LEFT + (x + 0.5) * drawing->cell,
+                          TOP + (y + 0.5) * drawing->cell + 4,
+                          grid->passes[y * grid->side + x] ? "class=\"on-lit\""
+                                                           : "class=\"on-dark\"",
+                          "%.1f", 100 * share);
         }
-}
-
-static void draw_dot(Writer *out, const char *kind, double x, double y, double radius)
-{
-    write_format(out, "<circle class=\"%s\" cx=\"%.1f\" cy=\"%.1f\" r=\"%.1f\"/>\n", kind, x, y,
-                 radius);
 }
 
 static void draw_on_grid(const Drawing *drawing, const char *kind, const float offset[2],
@@ -107,7 +93,7 @@ static void draw_on_grid(const Drawing *drawing, const char *kind, const float o
 {
     double x = drawing->x + offset[0] * drawing->cell, y = drawing->y + offset[1] * drawing->cell;
     if (x >= LEFT && x <= LEFT + SIDE && y >= TOP && y <= TOP + SIDE)
-        draw_dot(drawing->out, kind, x, y, radius);
+        svg_circle(drawing->out, kind, x, y, radius);
 }
 
 static void draw_cross(Writer *out, double x, double y)
@@ -128,7 +114,8 @@ static void draw_lookup(const Drawing *drawing)
          read++)
         draw_on_grid(drawing, read->blocks ? "blocker" : "read", read->offset, 3.5);
     if (lookup->radius > 0 && lookup->radius * drawing->cell < SIDE / 2.0)
-        draw_dot(drawing->out, "penumbra", drawing->x, drawing->y, lookup->radius * drawing->cell);
+        svg_circle(drawing->out, "penumbra", drawing->x, drawing->y,
+                   lookup->radius * drawing->cell);
     for (const RecordedTap *tap = lookup->taps; tap < lookup->taps + lookup->tap_count; tap++)
         draw_on_grid(drawing, "tap", tap->offset,
                      1.5 + CLAMP(drawing->cell / 10, 2.5, 5) * sqrtf(tap->weight / heaviest));
@@ -165,7 +152,7 @@ static void draw_legend(Writer *out, const Recording *lookup, bool has_shares)
         else if (!*rows[i].kind)
             draw_cross(out, LEGEND, y);
         else
-            draw_dot(out, rows[i].kind, LEGEND, y, i == 3 || i == 7 ? 9 : 5);
+            svg_circle(out, rows[i].kind, LEGEND, y, i == 3 || i == 7 ? 9 : 5);
         svg_text(out, LEGEND + 18, y + 5, "", rows[i].text);
         y += 28;
     }
@@ -184,12 +171,12 @@ void tell_in_svg(Writer *out, const Story *story, const Ledger *ledger)
     Cause cause = blame_pixel(story);
     svg_begin(out, WIDTH, has_grid ? HEIGHT : TOP + 24, "A pixel's footprint on the shadow map",
               style);
-    LABEL(out, LEFT, 32, "style=\"font-size:18px\"", "Pixel %d,%d with %s: visibility %.3f",
-          story->x, story->y, filter_names[story->light->shadow.filter], story->visibility);
+    svg_print(out, LEFT, 32, "style=\"font-size:18px\"", "Pixel %d,%d with %s: visibility %.3f",
+              story->x, story->y, filter_names[story->light->shadow.filter], story->visibility);
     if (story->has_truth)
-        LABEL(out, LEFT, 58, "", "Rays give %.3f.%s%s%s", story->truth,
-              cause.name ? " The cause of the difference is " : "", cause.name ? cause.name : "",
-              cause.name ? "." : "");
+        svg_print(out, LEFT, 58, "", "Rays give %.3f.%s%s%s", story->truth,
+                  cause.name ? " The cause of the difference is " : "",
+                  cause.name ? cause.name : "", cause.name ? "." : "");
     if (has_grid) {
         double cell = (double)SIDE / layer->grid.side;
         Drawing drawing = {out, layer, cell,
@@ -205,7 +192,7 @@ void tell_in_svg(Writer *out, const Story *story, const Ledger *ledger)
         const Entry *entry = ledger->entries;
         while (entry->sample != told)
             entry++;
-        LABEL(out, LEFT, TOP, "", "It reads no texel: %s.", entry->kind);
+        svg_print(out, LEFT, TOP, "", "It reads no texel: %s.", entry->kind);
     }
     svg_end(out);
 }
