@@ -1,7 +1,8 @@
-# make [deps] [all | demo | test | fuzz | lint | format | docs | figures | clean] [config=release|sanitize]
+# make [deps] [all | demo | test | bench | fuzz | lint | format | docs | figures | clean] [config=release|sanitize]
 
 config ?= release
 CFLAGS ?= -O2 -g
+CORES = $(shell getconf _NPROCESSORS_ONLN)
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 
 SANITIZERS := -O1 -g1 -DGN_SANITIZE -fsanitize=address,undefined,float-cast-overflow \
@@ -20,14 +21,14 @@ else
   $(error config is release, sanitize or fuzz)
 endif
 
-.PHONY: all deps demo test fuzz lint format docs figures clean
+.PHONY: all deps demo test bench fuzz lint format docs figures clean
 
 # The goals run in the order given, each in a make of its own: `deps` must have finished before
 # pkg-config is asked anything, and the build is parallel without a -j.
 ifndef GNOMON_BUILDING
 .NOTPARALLEL:
-JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell getconf _NPROCESSORS_ONLN))
-all demo test lint format docs figures:
+JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(CORES))
+all demo test bench lint format docs figures:
 	@$(MAKE) $(JOBS) GNOMON_BUILDING=1 $@
 fuzz:
 	@$(MAKE) $(JOBS) GNOMON_BUILDING=1 config=fuzz $@
@@ -138,10 +139,14 @@ demo: $(BUILD)/gnomon
 	$(BUILD)/gnomon render scenes/sundial.yaml -o $(BUILD)/sundial.png
 	@echo "The picture is in $(BUILD)/sundial.png"
 
+# The programs run side by side, so a thread that waits must not spin.
 test: $(BUILD)/gnomon $(TEST_PROGRAMS)
-	@status=0; for program in $(TEST_PROGRAMS); do \
-	    GNOMON=$(abspath $(BUILD)/gnomon) $$program || status=1; done; \
-	$(BUILD)/gnomon test golden/suite.yaml --report $(BUILD)/report --quiet && exit $$status
+	@status=0; printf '%s\n' $(TEST_PROGRAMS) | GNOMON=$(abspath $<) OMP_WAIT_POLICY=passive \
+	    xargs -P $(CORES) -n 1 sh -c '"$$0" >"$$0.log" 2>&1' || status=1; cat $(TEST_PROGRAMS:=.log); \
+	$< test golden/suite.yaml --report $(BUILD)/report --quiet && exit $$status
+
+bench: $(BUILD)/gnomon
+	GNOMON=$< tools/bench.sh $(parts)
 
 seconds ?= 600
 fuzz: $(FUZZERS:tests/fuzz/%.c=$(BUILD)/%)

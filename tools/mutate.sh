@@ -15,7 +15,7 @@ cd "$copy"
 isa=$([ "$(uname -m)" = x86_64 ] && echo sse2 || echo neon)
 suite() {
     find build/obj -name '*.o' ! -name "*.$isa.o" -name '*.*.o' -exec touch {} +
-    make all >/dev/null || exit 2
+    make all CFLAGS=-O1 >/dev/null || exit 2
     build/gnomon test golden/suite.yaml --isa "$isa" --quiet --report report >log 2>&1
 }
 
