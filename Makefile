@@ -107,6 +107,9 @@ $(call objects,$(EMBEDDERS)) $(EMBEDDERS:%=tidy/%): | $(EMBEDDED)
 # stb's loops are over bytes, so the vectorizer cannot change their results.
 $(call objects,src/io/png_write.c src/io/image_read.c): VECTORIZE := -O3 -Wno-unused-function
 
+# stb lets the numbers in a broken file overflow, and casts a PSD's colours without clamping them.
+$(call objects,src/io/image_read.c): EXACT += -fwrapv -fno-sanitize=float-cast-overflow
+
 # No pixel of a render depends on these.
 $(call objects,src/check/compare.c src/check/pixels.c src/check/ssim.c): VECTORIZE := -O3
 

@@ -153,7 +153,35 @@ TEST(a_png_is_not_inflated_far_past_its_pixels)
     assert_contains(error.message, "far more data than pixels");
 }
 
-RUN_TESTS(CASE(a_png_is_not_inflated_far_past_its_pixels),
+TEST(a_jpeg_with_too_many_huffman_codes_is_refused)
+{
+    static const char jpeg[] = "\xFF\xD8\xFF\xC4\x02\x11\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\xFF\xFF";
+    gn_image image;
+    assert_false(image_decode((Bytes){jpeg, sizeof jpeg - 1}, "a.jpg", &image, &error));
+    assert_contains(error.message, "bad Huffman table");
+    /* Within a comment the same bytes mean nothing. */
+    static const char comment[] = "\xFF\xD8\xFF\xFE\0\x09\xFF\xC4\x02\x11\0\xFF\xFF";
+    assert_false(jpeg_overflows_tables((Bytes){comment, sizeof comment - 1}));
+}
+
+TEST(an_hdr_or_pic_image_that_is_cut_short_is_refused)
+{
+    static const char *const paths[] = {"tests/fuzz/seeds/hdr.image", "tests/fuzz/seeds/pic.image"};
+    for (int i = 0; i < COUNT(paths); i++) {
+        Bytes file;
+        gn_image image;
+        assert_ok(file_read(&test_memory, paths[i], 1024, &file, &error));
+        assert_ok(image_decode(file, paths[i], &image, &error));
+        gn_image_free(&image);
+        file.size -= 6;
+        assert_false(image_decode(file, paths[i], &image, &error));
+        assert_contains(error.message, " short");
+    }
+}
+
+RUN_TESTS(CASE(a_jpeg_with_too_many_huffman_codes_is_refused),
+          CASE(an_hdr_or_pic_image_that_is_cut_short_is_refused),
+          CASE(a_png_is_not_inflated_far_past_its_pixels),
           CASE(paths_are_found_as_their_authors_spell_them),
           CASE(paths_reach_only_regular_files_near_the_model),
           CASE(an_image_is_decoded_once_and_a_bad_one_is_a_warning),

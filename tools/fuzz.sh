@@ -8,6 +8,7 @@ seeds_of() {
     obj) echo tests/fuzz/seeds/*.obj ;;
     gltf) echo tests/fuzz/seeds/*.gl* ;;
     ply | stl | answer) echo tests/fuzz/seeds/*."$1" ;;
+    texture) echo tests/fuzz/seeds/*.image ;;
     collada) echo tests/fuzz/seeds/*.dae ;;
     arguments) echo tests/fuzz/seeds/*.words ;;
     scene) echo scenes/*.yaml ;;

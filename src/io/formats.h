@@ -12,6 +12,9 @@ bool pfm_decode(Bytes file, const char *name, gn_image *image, gn_error *error);
 bool image_measure(Bytes file, int *width, int *height, gn_error *error);
 bool image_decode(Bytes file, const char *name, gn_image *image, gn_error *error);
 
+/* True of a JPEG file that stb_image must not see. */
+bool jpeg_overflows_tables(Bytes file);
+
 /* The text of the file's tEXt chunk with the keyword "gnomon"; NULL bytes if it has none. */
 Bytes png_stamp(Bytes file);
 

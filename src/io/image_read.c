@@ -5,6 +5,7 @@
 
 #include <limits.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* stb gives other reasons, or none, for some allocations that fail. */
 static _Thread_local bool out_of_memory;
@@ -25,7 +26,8 @@ static void *grow(void *memory, size_t size)
     return outgrew_limit ? NULL : noted(realloc(memory, size));
 }
 
-#define STBI_MALLOC(size) noted(malloc(size))
+/* Zeroed, since stb hands back pixels that a short file never filled. */
+#define STBI_MALLOC(size) noted(calloc(1, size))
 #define STBI_REALLOC grow
 #define STBI_FREE free
 #define STB_IMAGE_IMPLEMENTATION
@@ -44,6 +46,7 @@ bool image_measure(Bytes file, int *width, int *height, gn_error *error)
     int channels;
     out_of_memory = false;
     bool known =
+        !jpeg_overflows_tables(file) &&
         stbi_info_from_memory((const stbi_uc *)file.bytes, size_of(file), width, height, &channels);
     /* A BMP that is stored from the top down has a negative height. */
     *height = known && *height < 0 && *height > INT_MIN ? -*height : *height;
@@ -54,9 +57,63 @@ bool image_measure(Bytes file, int *width, int *height, gn_error *error)
                      "expected PNG, JPEG, TGA, BMP, GIF, PSD, PIC, PNM or HDR");
 }
 
-static bool decode(Bytes file, const char *name, gn_image *image, gn_error *error)
+typedef struct {
+    Bytes rest;
+    bool is_cut_short;
+} Stream;
+
+/* On the zeros that it reads past the end of an HDR file, stb would loop for ever. */
+static int read_padded(void *user, char *into, int wanted)
+{
+    Stream *stream = user;
+    if (!stream->rest.size) {
+        stream->is_cut_short = true;
+        memset(into, 1, (size_t)wanted);
+        return wanted;
+    }
+    size_t size = MIN((size_t)wanted, stream->rest.size);
+    memcpy(into, stream->rest.bytes, size);
+    stream->rest = (Bytes){stream->rest.bytes + size, stream->rest.size - size};
+    return (int)size;
+}
+
+static int has_ended(void *user)
+{
+    return !((Stream *)user)->rest.size;
+}
+
+/* Nothing is skipped in this format. */
+static void *load_hdr(Bytes file, gn_image *image)
+{
+    Stream stream = {file};
+    void *pixels =
+        stbi_load_from_callbacks(&(stbi_io_callbacks){read_padded, NULL, has_ended}, &stream,
+                                 &image->width, &image->height, &image->channels, 0);
+    if (!stream.is_cut_short)
+        return pixels;
+    free(pixels);
+    return stbi__errpuc("cut short", "it is cut short");
+}
+
+static void *load(Bytes file, gn_image *image)
 {
     const stbi_uc *bytes = (const stbi_uc *)file.bytes;
+    int size = size_of(file), *width = &image->width, *height = &image->height;
+    if (image->type == GN_UINT16)
+        return stbi_load_16_from_memory(bytes, size, width, height, &image->channels, 0);
+    if (stbi_is_hdr_from_memory(bytes, size))
+        return load_hdr(file, image);
+    /* stb would convert a PIC file that it failed to read, unless all four channels are wanted. */
+    bool is_pic = size >= 4 && memcmp(bytes, "\x53\x80\xF6\x34", 4) == 0;
+    void *pixels = stbi_load_from_memory(bytes, size, width, height, &image->channels, 4 * is_pic);
+    image->channels = is_pic ? 4 : image->channels;
+    return pixels;
+}
+
+static bool decode(Bytes file, const char *name, gn_image *image, gn_error *error)
+{
+    if (jpeg_overflows_tables(file))
+        return fail_at(error, ((Origin){name, 0}), "cannot decode it: bad Huffman table");
     if (image_measure(file, &image->width, &image->height, error) &&
         MAX(image->width, image->height) > MAX_IMAGE_SIZE)
         return fail_at(error, ((Origin){name, 0}), "cannot decode it: more than %d pixels a side",
@@ -67,11 +124,7 @@ static bool decode(Bytes file, const char *name, gn_image *image, gn_error *erro
     /* Its buffers double, and a pixel has at most eight bytes. */
     growth_limit = 2 * MAX(file.size, 8 * width * height);
     outgrew_limit = false;
-    image->pixels = image->type == GN_UINT16
-                        ? (void *)stbi_load_16_from_memory(bytes, size_of(file), &image->width,
-                                                           &image->height, &image->channels, 0)
-                        : stbi_load_from_memory(bytes, size_of(file), &image->width, &image->height,
-                                                &image->channels, 0);
+    image->pixels = load(file, image);
     if (image->pixels)
         return true;
     const char *reason = stbi_failure_reason() ? stbi_failure_reason() : "it is broken";
