@@ -26,6 +26,14 @@ static void *grow(void *memory, size_t size)
     return outgrew_limit ? NULL : noted(realloc(memory, size));
 }
 
+/* stb copies a PNG's empty first IDAT chunk to NULL, which C leaves undefined. */
+static void *copy_any(void *to, const void *from, size_t size)
+{
+    return size ? memcpy(to, from, size) : to;
+}
+
+#undef memcpy
+#define memcpy copy_any
 /* Zeroed, since stb hands back pixels that a short file never filled. */
 #define STBI_MALLOC(size) noted(calloc(1, size))
 #define STBI_REALLOC grow
@@ -35,6 +43,7 @@ static void *grow(void *memory, size_t size)
 #define STBI_NO_STDIO
 #define STBI_FAILURE_USERMSG
 #include <stb_image.h>
+#undef memcpy
 
 static int size_of(Bytes file)
 {
