@@ -102,8 +102,8 @@ TEST(they_add_up_whatever_goes_around_the_filter)
         "image.samples=4",
         "shadow.splits=[8, 9.5]; shadow.cascade_blend=0.3; shadow.distance=11; shadow.strength=0.7",
         "lights.0={type: point, position: [0.5, 2.5, 0], shadow: {size: 32}}",
-        "lights.0={type: spot, position: [-3, 5, 0], direction: [3, -5, 0], cone: 50, shadow: "
-        "{size: 48, filter: pcss, reversed_z: true}}",
+        ("lights.0={type: spot, position: [-3, 5, 0], direction: [3, -5, 0], cone: 50, shadow: "
+         "{size: 48, filter: pcss, reversed_z: true}}"),
         "shadow.contact={length: 2}; shadow.bias={constant: 0.3}",
         "shadow.frustum={width: 3, depth: 20}; shadow.wrap=border; objects.1.receive=false",
         "shadow.sampler=ideal; shadow.format=d16; shadow.bias={slope: 0.01, receiver_plane: true}",

@@ -181,13 +181,15 @@ static bool cut_into_clusters(Builder *builder, int first, int end)
     return cut_into_clusters(builder, first, middle) && cut_into_clusters(builder, middle, end);
 }
 
+static uint16_t pack_channel(float value)
+{
+    return (uint16_t)(CLAMP(value, 0, 1) * FULL_COLOR + 0.5f);
+}
+
 static PackedColor pack_color(VertexColor color)
 {
-    const float values[] = {color.r, color.g, color.b, color.a};
-    PackedColor packed;
-    for (int c = 0; c < 4; c++)
-        packed.rgba[c] = (uint16_t)(CLAMP(values[c], 0, 1) * FULL_COLOR + 0.5f);
-    return packed;
+    return (PackedColor){{pack_channel(color.r), pack_channel(color.g), pack_channel(color.b),
+                          pack_channel(color.a)}};
 }
 
 static void fill_attributes(const Builder *builder, Cluster *cluster)
