@@ -43,7 +43,9 @@ static Picture draw(const RasterView *view)
             PUSH(geometry.faces, (Face){{{i, NO_NORMAL}, {i + 1, NO_NORMAL}, {i + 2, NO_NORMAL}}}));
     Arena arena = {0};
     const Mesh *mesh = mesh_build(&arena, &geometry, 0, 1);
-    Stage stage = {.instances = &(Instance){mesh, mesh->to_model}, .instance_count = 1};
+    Stage stage = {.instances = &(Instance){mesh, mesh->to_model, .radius = INFINITY},
+                   .instance_count = 1,
+                   .threads = 1};
     size_t pixels = (size_t)view->width * (size_t)view->height;
     Picture first = {TAKE(&test_memory, float, pixels), TAKE(&test_memory, int, pixels)};
     Picture other = {TAKE(&arena, float, pixels), TAKE(&arena, int, pixels)};

@@ -15,7 +15,8 @@ static double sine_after_quarters(double angle, int quarters)
     angle = fmod(angle, 360);
     double nearest = floor(angle / 90 + 0.5), x = (angle - 90 * nearest) * (PI / 180);
     int quadrant = ((int)nearest + quarters) & 3;
-    double value = quadrant & 1 ? taylor(x, 1) : x * taylor(x, 2);
+    double series = x == 0 ? 1 : taylor(x, quadrant & 1 ? 1 : 2),
+           value = quadrant & 1 ? series : x * series;
     return quadrant & 2 ? -value : value;
 }
 

@@ -61,11 +61,15 @@ Matrix matrix_orthographic(double half_width, double half_height, double near, d
 
 Matrix matrix_product(Matrix a, Matrix b)
 {
+    typedef double Pair __attribute__((vector_size(16), aligned(8), may_alias));
     Matrix product;
-    for (int row = 0; row < 4; row++)
-        for (int column = 0; column < 4; column++)
-            product.m[row][column] = a.m[row][0] * b.m[0][column] + a.m[row][1] * b.m[1][column] +
-                                     a.m[row][2] * b.m[2][column] + a.m[row][3] * b.m[3][column];
+    const Pair(*rows)[2] = (const Pair(*)[2])b.m;
+#pragma GCC unroll 8
+    for (int i = 0; i < 8; i++) {
+        const double *row = a.m[i / 2];
+        ((Pair *)product.m)[i] = row[0] * rows[0][i % 2] + row[1] * rows[1][i % 2] +
+                                 row[2] * rows[2][i % 2] + row[3] * rows[3][i % 2];
+    }
     return product;
 }
 

@@ -208,7 +208,7 @@ static json_t *describe_view(const Scene *scene)
     Arena arena = {0};
     Stage stage;
     json_t *view = NULL;
-    if (stage_build(&stage, &arena, scene))
+    if (stage_build(&stage, &arena, scene, 1))
         view = json_pack("{so so so so}", "position", vector(stage.eye), "forward",
                          vector(matrix_row(&stage.view, 2)), "near", json_number(stage.near), "far",
                          json_number(stage.far));

@@ -119,7 +119,7 @@ static bool write_section(Starter *starter, const Option *section, int indent, c
 static bool fix_camera(Scene *scene, Arena *arena)
 {
     Stage stage;
-    if (!stage_build(&stage, arena, scene))
+    if (!stage_build(&stage, arena, scene, 1))
         return false;
     Camera *camera = &scene->camera;
     *camera = camera_in_effect(scene);

@@ -52,7 +52,7 @@ static bool set_up_frame(Backend *backend, gn_error *error)
     *frame = (Frame){.view = options->view,
                      .image = {scene->image.width, scene->image.height,
                                options->view == GN_VIEW_COLOR ? 4 : 1, options->type}};
-    bool ok = frame_begin(frame, memory, scene, lights, count);
+    bool ok = frame_begin(frame, memory, scene, lights, count, 1);
     for (int i = 0; ok && i < count; i++)
         ok = shadow_aim(&frame->lights[i].shadow, &lights[i],
                         &(ShadowContext){memory, &frame->stage}, backend->kernels->filter_for);

@@ -58,7 +58,8 @@ static Ints pixel_at(Floats coordinate, int size, float margin)
     return to_ints(clamp(coordinate * half + (half + margin), 0, (float)size - 1));
 }
 
-static void place_clusters(RasterPass *pass, int instance, int first)
+/* Returns the end of the placements that it adds at `next`. */
+static Placement *place_clusters(const RasterPass *pass, int instance, int first, Placement *next)
 {
     const RasterView *view = &pass->view;
     const Mesh *mesh = pass->instances[instance].mesh;
@@ -82,26 +83,45 @@ static void place_clusters(RasterPass *pass, int instance, int first)
             mesh->has_cutoffs ? cluster_solidity(mesh, &mesh->clusters[first + lane]) : SOLID;
         if (solidity == CUT_AWAY)
             continue;
-        pass->placements[pass->placement_count++] =
-            (Placement){.instance = instance,
-                        .cluster = first + (int)lane,
-                        .left = (int16_t)left[lane],
-                        .top = (int16_t)top[lane],
-                        .right = (int16_t)right[lane],
-                        .bottom = (int16_t)bottom[lane],
-                        .nearest = nearest[lane],
-                        .needs_clipping = extent.any_codes[lane] & NEEDS_CLIPPING,
-                        .has_holes = solidity == HOLED};
+        *next++ = (Placement){.instance = instance,
+                              .cluster = first + (int)lane,
+                              .left = (int16_t)left[lane],
+                              .top = (int16_t)top[lane],
+                              .right = (int16_t)right[lane],
+                              .bottom = (int16_t)bottom[lane],
+                              .nearest = nearest[lane],
+                              .needs_clipping = extent.any_codes[lane] & NEEDS_CLIPPING,
+                              .has_holes = solidity == HOLED};
     }
+    return next;
+}
+
+static int place_instance(const RasterPass *pass, int instance)
+{
+    Placement *start = pass->placements + pass->first_placement[instance], *next = start;
+    pass_take_instance(pass, instance);
+    for (int first = 0; first < pass->instances[instance].mesh->cluster_count; first += LANES)
+        next = place_clusters(pass, instance, first, next);
+    return (int)(next - start);
 }
 
 bool simd(bin_pass)(RasterPass *pass, Arena *arena, const Stage *stage, const RasterView *view)
 {
-    if (!pass_begin(pass, arena, stage, view))
+    int *counts = TAKE(arena, int, stage->instance_count);
+    if (!counts || !pass_begin(pass, arena, stage, view))
         return false;
-    for (int i = 0; i < stage->instance_count; i++)
-        if (has_role(&stage->instances[i], view->role))
-            for (int first = 0; first < stage->instances[i].mesh->cluster_count; first += LANES)
-                place_clusters(pass, i, first);
+    SidePlanes sides = side_planes(&view->to_clip);
+    bool culls = view->shortcuts && !pass->shifts;
+#pragma omp parallel for num_threads(stage->threads) schedule(guided)
+    for (int i = 0; i < stage->instance_count; i++) {
+        const Instance *instance = &stage->instances[i];
+        counts[i] = has_role(instance, view->role) && !(culls && lies_aside(instance, &sides))
+                        ? place_instance(pass, i)
+                        : 0;
+    }
+    for (int i = 0; i < stage->instance_count; pass->placement_count += counts[i++])
+        for (int k = 0; k < counts[i]; k++)
+            pass->placements[pass->placement_count + k] =
+                pass->placements[pass->first_placement[i] + k];
     return pass_fill_rows(pass, arena);
 }

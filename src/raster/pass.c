@@ -18,32 +18,36 @@ static ShiftSpace shift_space(const Instance *instance, const Matrix *to_clip,
 
 bool pass_begin(RasterPass *pass, Arena *arena, const Stage *stage, const RasterView *view)
 {
-    size_t clusters = 0;
-    for (int i = 0; i < stage->instance_count; i++)
-        clusters += (size_t)stage->instances[i].mesh->cluster_count;
+    int *firsts = TAKE(arena, int, stage->instance_count), clusters = 0;
+    for (int i = 0; firsts && i < stage->instance_count; i++) {
+        firsts[i] = clusters;
+        clusters += stage->instances[i].mesh->cluster_count;
+    }
     *pass = (RasterPass){.view = *view,
                          .instances = stage->instances,
                          .to_clip = TAKE(arena, FloatMatrix, stage->instance_count),
+                         .first_placement = firsts,
                          .columns = divide_up(view->width, TILE),
                          .rows = divide_up(view->height, TILE)};
     pass->placements = TAKE(arena, Placement, clusters);
     bool shifted = view->shift.away != 0 || view->shift.inward != 0;
     pass->shifts = shifted ? TAKE(arena, ShiftSpace, stage->instance_count) : NULL;
     pass->dropped_area = view->faces ? TAKE(arena, float, stage->instance_count) : NULL;
-    if (!pass->to_clip || !pass->placements || (shifted && !pass->shifts) ||
-        (view->faces && !pass->dropped_area))
-        return false;
-    for (int i = 0; i < stage->instance_count; i++) {
-        Matrix to_clip = matrix_product(view->to_clip, stage->instances[i].to_stage);
-        pass->to_clip[i] = matrix_rounded(to_clip);
-        /* With y down, a counter-clockwise triangle has a negative area, unless it is mirrored. */
-        if (view->faces)
-            pass->dropped_area[i] =
-                (matrix_determinant(&to_clip) > 0) == (view->faces == FACES_FRONT) ? 1 : -1;
-        if (shifted)
-            pass->shifts[i] = shift_space(&stage->instances[i], &to_clip, &view->shift);
-    }
-    return true;
+    return firsts && pass->to_clip && pass->placements && (pass->shifts || !shifted) &&
+           (pass->dropped_area || !view->faces);
+}
+
+void pass_take_instance(const RasterPass *pass, int i)
+{
+    const RasterView *view = &pass->view;
+    Matrix to_clip = matrix_product(view->to_clip, pass->instances[i].to_stage);
+    pass->to_clip[i] = matrix_rounded(to_clip);
+    /* With y down, a counter-clockwise triangle has a negative area, unless it is mirrored. */
+    if (view->faces)
+        pass->dropped_area[i] =
+            (matrix_determinant(&to_clip) > 0) == (view->faces == FACES_FRONT) ? 1 : -1;
+    if (pass->shifts)
+        pass->shifts[i] = shift_space(&pass->instances[i], &to_clip, &view->shift);
 }
 
 /* A floor or a wall. Those are drawn first, because they fill and hide the most for the least. */

@@ -59,6 +59,7 @@ typedef struct {
     int columns, rows;    /* of tiles */
     Placement *placements;
     int placement_count;
+    int *first_placement; /* while it is binned: where each instance has room for its own */
     /* Row r of tiles touches the placements listed from row_start[r] to row_start[r + 1], front
      * to back, each with its first column of tiles and, 16 bits up, its last. */
     int *row_start;
@@ -68,6 +69,9 @@ typedef struct {
 
 /* Makes room for the placements. Both functions return false if there is no memory. */
 bool pass_begin(RasterPass *pass, Arena *arena, const Stage *stage, const RasterView *view);
+
+/* Fills in what the pass keeps for an instance that it may show. */
+void pass_take_instance(const RasterPass *pass, int instance);
 
 /* Sorts the placements into the rows. */
 bool pass_fill_rows(RasterPass *pass, Arena *arena);

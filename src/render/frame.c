@@ -96,10 +96,10 @@ static void place_samples(Frame *frame)
 }
 
 bool frame_begin(Frame *frame, Arena *arena, const Scene *scene, const Light *lights,
-                 int light_count)
+                 int light_count, int threads)
 {
     Stage *stage = &frame->stage;
-    if (!stage_build(stage, arena, scene))
+    if (!stage_build(stage, arena, scene, threads))
         return false;
     frame->transforms = TAKE(arena, SurfaceTransform, stage->instance_count);
     frame->lights = TAKE(arena, StageLight, light_count);
@@ -110,6 +110,7 @@ bool frame_begin(Frame *frame, Arena *arena, const Scene *scene, const Light *li
     Vec3 half_size = {scene->image.width / 2.0, scene->image.height / 2.0, 1};
     Matrix to_screen = matrix_product(matrix_scaling(half_size), camera_to_clip(stage));
     frame->from_screen = matrix_rounded(matrix_inverse(to_screen));
+#pragma omp parallel for num_threads(stage->threads)
     for (int i = 0; i < stage->instance_count; i++)
         frame->transforms[i] = surface_transform(&stage->instances[i], &to_screen);
 

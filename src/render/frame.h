@@ -60,7 +60,7 @@ typedef struct {
 
 /* Sets up all but the passes and the shadows. False if there is no memory. */
 bool frame_begin(Frame *frame, Arena *arena, const Scene *scene, const Light *lights,
-                 int light_count);
+                 int light_count, int threads);
 
 RasterView frame_camera_view(const Frame *frame);
 

@@ -80,7 +80,7 @@ bool begin_passes(Renderer *renderer, Frame *frame, const Scene *scene, int firs
         lights[i] = *scene_light(scene, frame->view == GN_VIEW_COLOR ? i : first_light);
         adapt_to_view(&lights[i], frame->view);
     }
-    if (!lights || !frame_begin(frame, memory, scene, lights, light_count))
+    if (!lights || !frame_begin(frame, memory, scene, lights, light_count, renderer->threads))
         return fail_memory(error);
     bool contact = false;
     for (int i = 0; i < light_count; i++) {
@@ -175,7 +175,7 @@ size_t shadow_bytes(Renderer *renderer, const Scene *scene)
     Stage stage;
     Shadow shadow;
     arena_rewind(&renderer->memory);
-    if (!stage_build(&stage, &renderer->memory, scene) ||
+    if (!stage_build(&stage, &renderer->memory, scene, renderer->threads) ||
         !shadow_aim(&shadow, light, &(ShadowContext){&renderer->memory, &stage},
                     renderer->kernels->filter_for))
         return 0;

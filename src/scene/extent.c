@@ -5,6 +5,7 @@
 Box stage_bounds(const Stage *stage, Role role, const Matrix *space)
 {
     Box bounds = box_empty();
+#pragma omp parallel for num_threads(stage->threads) reduction(box_union : bounds)
     for (int i = 0; i < stage->instance_count; i++) {
         const Instance *instance = &stage->instances[i];
         if (has_role(instance, role)) {
@@ -44,6 +45,8 @@ static bool stands_in(Box box, double distance)
 static double instance_clearance(const Instance *instance, Vec3 point, double nearest)
 {
     const Mesh *mesh = instance->mesh;
+    if (vec_length(vec_sub(instance->centre, point)) - instance->radius >= nearest)
+        return nearest;
     Box box = transform_box(&instance->to_stage, mesh->bounds);
     double distance = box_distance(box, point);
     if (distance >= nearest || stands_in(box, distance))
@@ -98,9 +101,15 @@ Interval stage_depths(const Stage *stage, Role role, const Matrix *view, const M
     for (int k = 0; k < 4; k++)
         both.m[2][k] = view->m[2][k];
     Interval depths = {INFINITY, -INFINITY};
+    SidePlanes sides = side_planes(to_clip);
+    Vec3 axis = matrix_row(view, 2);
+    double stretch = vec_length(axis);
     for (const Instance *instance = stage->instances;
          instance < stage->instances + stage->instance_count; instance++) {
-        if (!has_role(instance, role))
+        double middle = vec_dot(axis, instance->centre) + view->m[2][3],
+               reach = stretch * instance->radius;
+        if (!has_role(instance, role) || lies_aside(instance, &sides) ||
+            (middle - reach > depths.low && middle + reach < depths.high))
             continue;
         Matrix from_mesh = matrix_product(both, instance->to_stage);
         Vec4 corners[8];

@@ -7,6 +7,8 @@
 #define GROUND_COLOR 0.6
 #define PLAIN_COLOR 0.72
 
+enum { MANY_INSTANCES = 512, MANY_TRIANGLES = 1 << 19 };
+
 Matrix object_placement(const Object *object, Vec3 origin)
 {
     Matrix turned = matrix_product(matrix_rotation(object->rotate), matrix_scaling(object->scale));
@@ -57,32 +59,77 @@ static Instance ground_under(const Scene *scene, Box bounds, Vec3 origin)
     return ground;
 }
 
-bool stage_build(Stage *stage, Arena *arena, const Scene *scene)
+SidePlanes side_planes(const Matrix *to_clip)
 {
-    int count = 0;
-    for (int i = 0; i < scene->objects.count; i++)
-        count += scene_object(scene, i)->model->part_count;
-    *stage = (Stage){.instances = TAKE(arena, Instance, count + 1)};
-    if (!stage->instances)
-        return false;
+    SidePlanes sides;
+    for (int i = 0; i < 4; i++) {
+        double sign = i % 2 ? -1 : 1;
+        Vec3 normal = vec_add(matrix_row(to_clip, 3), vec_scale(matrix_row(to_clip, i / 2), sign));
+        sides.normals[i] = vec_unit(normal);
+        sides.offsets[i] = (to_clip->m[3][3] + sign * to_clip->m[i / 2][3]) / vec_length(normal);
+    }
+    return sides;
+}
+
+static void find_ball(Instance *instance)
+{
+    Box box = transform_box(&instance->to_stage, instance->mesh->bounds);
+    /* Stored vertices are rounded on the scale of 1, however small the mesh's bounds are. */
+    Box unit = transform_box(&instance->to_stage, (Box){{-1, -1, -1}, {1, 1, 1}});
+    instance->centre = box_centre(box);
+    instance->radius = 0.501 * vec_length(box_size(box)) +
+                       1e-4 * (vec_length(instance->centre) + vec_length(box_size(unit)));
+}
+
+/* Puts the instances into the world, and returns their bounds. `firsts` holds each object's first.
+ */
+static Box place_objects(const Stage *stage, const Scene *scene, const int *firsts)
+{
     Box bounds = box_empty();
+#pragma omp parallel for num_threads(stage->threads) reduction(box_union : bounds)
     for (int i = 0; i < scene->objects.count; i++) {
         const Object *object = scene_object(scene, i);
         Matrix placed = object_placement(object, (Vec3){0, 0, 0});
         for (int part = 0; part < object->model->part_count; part++) {
-            Instance *instance = &stage->instances[stage->instance_count++];
+            Instance *instance = &stage->instances[firsts[i] + part];
             *instance = instance_of(object, &placed, &object->model->parts[part]);
-            stage->has_paint |= instance->mesh->uvs || instance->mesh->colors;
             bounds = box_union(bounds, transform_box(&instance->to_stage, instance->mesh->bounds));
         }
     }
+    return bounds;
+}
+
+bool stage_build(Stage *stage, Arena *arena, const Scene *scene, int threads)
+{
+    int count = 0, *firsts = TAKE(arena, int, scene->objects.count);
+    int64_t triangles = 0;
+    for (int i = 0; firsts && i < scene->objects.count; i++) {
+        firsts[i] = count;
+        triangles += scene_object(scene, i)->model->triangle_count;
+        count += scene_object(scene, i)->model->part_count;
+    }
+    *stage =
+        (Stage){TAKE(arena, Instance, count + 1), count,
+                count > MANY_INSTANCES || (count > 4 && triangles > MANY_TRIANGLES) ? threads : 1};
+    if (!firsts || !stage->instances)
+        return false;
+    Box bounds = place_objects(stage, scene, firsts);
     camera_aim(stage, scene, bounds);
     Matrix from_world = matrix_translation(vec_scale(stage->eye, -1));
-    for (int i = 0; i < count; i++)
-        stage->instances[i].to_stage = matrix_product(from_world, stage->instances[i].to_stage);
+    bool has_paint = false;
+#pragma omp parallel for num_threads(stage->threads) reduction(| : has_paint)
+    for (int i = 0; i < count; i++) {
+        Instance *instance = &stage->instances[i];
+        instance->to_stage = matrix_product(from_world, instance->to_stage);
+        find_ball(instance);
+        has_paint |= instance->mesh->uvs || instance->mesh->colors;
+    }
+    stage->has_paint = has_paint;
     stage->bounds = transform_box(&from_world, bounds);
-    if (scene->ground)
+    if (scene->ground) {
         stage->instances[stage->instance_count++] = ground_under(scene, bounds, stage->eye);
+        find_ball(&stage->instances[count]);
+    }
     camera_fit_depths(stage);
     return true;
 }

@@ -67,8 +67,9 @@ static Box bounds_that_shade(const Planner *planner)
     const Stage *stage = planner->stage;
     const Instance *flat = largest_flat_caster(planner);
     Box bounds = box_empty();
-    for (const Instance *instance = stage->instances;
-         instance < stage->instances + stage->instance_count; instance++) {
+#pragma omp parallel for num_threads(stage->threads) reduction(box_union : bounds)
+    for (int i = 0; i < stage->instance_count; i++) {
+        const Instance *instance = &stage->instances[i];
         Box own = bounds_in_view(planner, instance);
         if (instance != flat &&
             can_shade(stage, instance, vec_scale(planner->light->direction, -1), true)) {
