@@ -65,7 +65,16 @@ INLINE Floats forward_depth(const Texture *texture, Floats depth)
 
 INLINE Floats texel_to_depth(const Texture *texture, Floats texel)
 {
+    if (texture->format >= FORMAT_D32F)
+        return texel * texture->sign + 0.0f;
     return texel / (texture->sign * texture->full_code) + 0.0f;
+}
+
+/* The least depth, counted from the light, in a range of texels. */
+INLINE float nearest_of(const Texture *texture, Range texels)
+{
+    Floats nearer = texture->sign == away_sign(texture) ? texels.low : texels.high;
+    return least(forward_depth(texture, texel_to_depth(texture, nearer)));
 }
 
 /* a < b is the same as (the next float after a) <= b. */

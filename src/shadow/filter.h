@@ -26,9 +26,10 @@ typedef struct {
 
 /* In texels along u or v, from a lookup to the centre of a texel. */
 typedef struct {
-    float taps;   /* the farthest that counts in a comparison */
-    float dark;   /* if all this near fail, and those of the taps, then the result is 0 */
-    float search; /* the farthest that a search reads */
+    float taps;     /* the farthest that counts in a comparison */
+    float dark;     /* if all this near fail, and those of the taps, then the result is 0 */
+    float search;   /* the farthest that a search reads */
+    float blockers; /* and the farthest that it can take for a blocker */
 } Reach;
 
 /* Points in the unit disk. */

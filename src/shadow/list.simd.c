@@ -18,7 +18,7 @@ void simd(run_list)(const FilterSetup *setup, const Texture *texture, const Look
                        .x = list->at_pixels ? 0 : -1,
                        .reach = {setup->reach, setup->reach, setup->reach}};
     if (setup->filter->bound_reach)
-        lookups.reach = (Reach){INFINITY, INFINITY, INFINITY};
+        lookups.reach = (Reach){INFINITY, INFINITY, INFINITY, INFINITY};
     Floats values[BLOCK_VECTORS] = {0};
     for (; first < end; first += BLOCK_PIXELS) {
         int here = (int)MIN(end - first, BLOCK_PIXELS);

@@ -27,3 +27,6 @@ void simd(require_area)(const ShadowMap *map, Area area, Tile *scratch);
 
 /* The same for the moments of a prefiltered map. */
 void simd(require_moments)(const ShadowMap *map, Area area, Tile *scratch);
+
+/* At most the least depth, counted from the light, in an area that has been required. */
+float simd(nearest_in_tiles)(const ShadowMap *map, Area area);

@@ -15,7 +15,9 @@ static bool take_tiles(ShadowMap *map, Arena *arena, TileState state)
     map->prefiltered = TAKE_ZEROED(arena, atomic_uchar, count);
     for (int i = 0; map->tiles && i < count; i++)
         atomic_init(&map->tiles[i], state);
-    return map->tiles && map->prefiltered;
+    bool searched = map->filter.filter && map->filter.filter->bound_reach;
+    map->nearest = searched ? TAKE_ZEROED(arena, float, count) : NULL;
+    return map->tiles && map->prefiltered && (map->nearest || !searched);
 }
 
 bool simd(begin_shadow)(Shadow *shadow, const Light *light, const ShadowContext *context)
@@ -59,6 +61,16 @@ ShadowMap *simd(begin_depth_map)(const RasterPass *pass, Arena *arena)
                : NULL;
 }
 
+static float nearest_in_tile(const Texture *texture, const Tile *tile)
+{
+    Range texels = range_empty();
+    for (int y = 0; y < tile->height; y++)
+        for (int x = 0; x < tile->width; x += LANES)
+            widen(&texels, (Floats)((Ints)load(texel_at(texture, tile->x + x, tile->y + y)) |
+                                    (lane_numbers() >= tile->width - x)));
+    return nearest_of(texture, texels);
+}
+
 static void draw_into_map(const ShadowMap *map, int column, int row, Tile *tile)
 {
     simd(draw_tile)(&map->pass, column, row, tile);
@@ -77,6 +89,8 @@ static void draw_into_map(const ShadowMap *map, int column, int row, Tile *tile)
             store_patch(texels + x, texture.pitch, depth_to_texel(&texture, depth));
         }
     }
+    if (map->nearest)
+        map->nearest[row * map->pass.columns + column] = nearest_in_tile(&texture, tile);
 }
 
 static void prefilter_tile(const ShadowMap *map, int column, int row, Tile *scratch)
@@ -131,6 +145,21 @@ INLINE void require(const ShadowMap *map, atomic_uchar *states, MakeTile *make, 
             return;
         sched_yield();
     }
+}
+
+float simd(nearest_in_tiles)(const ShadowMap *map, Area area)
+{
+    const Texture *texture = &map->texture;
+    if (texture->faces &&
+        (MIN(area.left, area.top) <= 0 || MAX(area.right, area.bottom) >= (float)texture->width))
+        return 0;
+    Span columns = tiles_under(area.left, area.right, texture->width, texture->wrap);
+    Span rows = tiles_under(area.top, area.bottom, texture->height, texture->wrap);
+    float nearest = 1;
+    for (int row = rows.first; row <= rows.last; row++)
+        for (int column = columns.first; column <= columns.last; column++)
+            nearest = MIN(map->nearest[row * map->pass.columns + column], nearest);
+    return nearest;
 }
 
 /* Draws what lies in line with a part of a cube's face's plane on each of the other faces. Such a

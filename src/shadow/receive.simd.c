@@ -120,6 +120,22 @@ static void record_lookup(const ShadowMap *map, const Receivers *receivers, cons
             slope_bias(map, receivers->positions[n], receivers->faces[n & receivers->face_mask])[0];
 }
 
+/* The nearest depth around the area bounds where blockers can lie. Within that smaller bound the
+ * nearest depth is often farther still, and so on. */
+static Reach narrowed(const ShadowMap *map, Area area, Reach reach, float deepest)
+{
+    const FilterSetup *setup = &map->filter;
+    float nearest = simd(nearest_in_tiles)(map, area_grown(area, reach.blockers + 1));
+    reach = setup->filter->bound_reach(setup, deepest, nearest);
+    for (float before = INFINITY;
+         reach.blockers < 0.7f * before && (reach.taps > 1.5f || before == INFINITY);) {
+        before = reach.blockers;
+        nearest = fmaxf(simd(nearest_depth)(&map->texture, area_grown(area, before)), nearest);
+        reach = setup->filter->bound_reach(setup, deepest, nearest);
+    }
+    return reach;
+}
+
 /* Draws what the lookups can read, and finds how far that is. The errors are an outline's. */
 static void require_reach(const ShadowMap *map, Lookups *lookups, Area area, float ref_error,
                           Tile *scratch)
@@ -143,9 +159,7 @@ static void require_reach(const ShadowMap *map, Lookups *lookups, Area area, flo
     else
         simd(require_area)(map, area_grown(read, SCAN_MARGIN), scratch);
     if (setup->filter->bound_reach && setup->shortcuts)
-        lookups->reach = setup->filter->bound_reach(
-            setup, deepest,
-            simd(nearest_depth)(&map->texture, area_grown(area, lookups->reach.search)));
+        lookups->reach = narrowed(map, area, lookups->reach, deepest);
 }
 
 static Verdict settle_within(const ShadowMap *map, const Slab *slab, Reach reach, float error)

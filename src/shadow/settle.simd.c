@@ -118,7 +118,5 @@ float simd(nearest_depth)(const Texture *texture, Area area)
     Range texels;
     if (!scan(texture, &(Slab){area}, area_grown(area, TAP_SLACK), 16 * AFFORDABLE_TEXELS, &texels))
         return 0;
-    return least(forward_depth(
-        texture,
-        texel_to_depth(texture, texture->sign == away_sign(texture) ? texels.low : texels.high)));
+    return nearest_of(texture, texels);
 }

@@ -35,6 +35,8 @@ typedef struct ShadowMap {
     RasterPass pass;
     /* Tiles are drawn, and prefiltered, when a lookup first needs them: a TileState for each. */
     atomic_uchar *tiles, *prefiltered;
+    float
+        *nearest; /* NULL, or for each drawn tile at most its least depth, counted from the light */
 } ShadowMap;
 
 typedef enum { TILE_MISSING, TILE_CLAIMED, TILE_DRAWN } TileState;

@@ -24,6 +24,12 @@ INLINE Floats spread(DepthModel model, Floats receiver, Floats blocker)
     return clamp(model.spread * (receiver - blocker), 0, MAX_IMAGE_SIZE);
 }
 
+/* How far aside a blocker can lie and still hide some of the light, with room to spare. */
+INLINE Floats cone(DepthModel model, Floats receiver, Floats blocker)
+{
+    return 2 * spread(model, receiver, blocker) + 1;
+}
+
 typedef struct {
     Floats count, distances, reads;
 } Blockers;
@@ -36,15 +42,19 @@ INLINE void search(const Lookup *at, Uv axis, Floats radius, Ints active, bool p
     const DepthModel model = at->setup->depths;
     float bias = (float)at->setup->settings->search_bias, away = away_sign(&at->texture);
     Floats receiver = forward_depth(&at->texture, at->ref);
+    float farthest = picky && at->setup->shortcuts ? at->batch->lookups->reach.blockers : INFINITY;
     axis = scaled(axis, radius);
     for (int k = 0; k < taps; k++) {
         Uv offset = disk_offset(&at->setup->search, k, axis);
+        Floats aside = offset.u * offset.u + offset.v * offset.v;
+        if (picky && !any(active & (aside <= farthest * farthest)))
+            continue;
         Floats depth = read_depth(at, offset);
         Ints blocks = active & (away * depth < away * reference_at(at, offset) - bias);
         depth = forward_depth(&at->texture, depth);
         if (picky) {
-            Floats cone = 2 * spread(model, receiver, depth) + 1;
-            blocks &= offset.u * offset.u + offset.v * offset.v <= cone * cone;
+            Floats limit = cone(model, receiver, depth);
+            blocks &= aside <= limit * limit;
         }
         Recording *notes = recording_of(at);
         if (notes) {
@@ -127,9 +137,12 @@ static Reach bound_reach(const FilterSetup *setup, float deepest, float nearest)
     bool same_test = settings->compare == COMPARE_LEQUAL && settings->search_bias == 0 &&
                      settings->depth_range == ZERO_TO_ONE;
     float first_read = settings->search == SEARCH_CLASSIC ? search * setup->search.innermost : 0;
+    float read = search * setup->search.outermost, blockers = read;
+    if (settings->search == SEARCH_ROBUST)
+        blockers = fminf(cone(setup->depths, splat(deepest), splat(nearest))[0], read);
     return (Reach){radius * setup->taps.outermost + 1 + JUST_OVER,
-                   same_test ? first_read + 0.5f + JUST_OVER : INFINITY,
-                   search * setup->search.outermost + 0.5f + JUST_OVER};
+                   same_test ? first_read + 0.5f + JUST_OVER : INFINITY, read + 0.5f + JUST_OVER,
+                   blockers + 0.5f + JUST_OVER};
 }
 
 DEFINE_RUN(pcss)
