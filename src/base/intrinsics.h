@@ -122,6 +122,37 @@ INLINE float least(Floats values)
 #endif
 }
 
+INLINE int32_t least_int(Ints values)
+{
+#if X86_LANES == 16
+    return _mm512_reduce_min_epi32((Native)values);
+#elif X86_LANES == 8
+    values = min_int(values, (Ints)_mm256_permute2x128_si256((Native)values, (Native)values, 1));
+    values = min_int(values, (Ints)_mm256_shuffle_epi32((Native)values, 0x4E));
+    return min_int(values, (Ints)_mm256_shuffle_epi32((Native)values, 0xB1))[0];
+#else
+    int32_t result = values[0];
+    for (int lane = 1; lane < LANES; lane++)
+        result = MIN(values[lane], result);
+    return result;
+#endif
+}
+
+/* Lane n gets values[from[n]]. */
+INLINE Floats pick(Floats values, Ints from)
+{
+#if X86_LANES == 16
+    return _mm512_permutexvar_ps((Native)from, values);
+#elif X86_LANES == 8
+    return _mm256_permutevar8x32_ps(values, (Native)from);
+#else
+    Floats picked = values;
+    for (int lane = 0; lane < LANES; lane++)
+        picked[lane] = values[from[lane]];
+    return picked;
+#endif
+}
+
 INLINE Floats square_root(Floats values)
 {
 #if X86_LANES
@@ -331,6 +362,17 @@ INLINE Floats gather(const float *base, Ints index)
     Indices indices;
     to_indices(&indices, index);
     Floats values = {0};
+    UNROLL
+    for (int lane = 0; lane < LANES; lane++)
+        values[lane] = base[indices.at[lane]];
+    return values;
+}
+
+INLINE Ints gather_ints(const int32_t *base, Ints index)
+{
+    Indices indices;
+    to_indices(&indices, index);
+    Ints values = {0};
     UNROLL
     for (int lane = 0; lane < LANES; lane++)
         values[lane] = base[indices.at[lane]];

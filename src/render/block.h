@@ -6,7 +6,13 @@
 #include "render/story.h"
 #include "shadow/receive.h"
 
-enum { TILE_BLOCKS = TILE / BLOCK, SEVERAL_TRIANGLES = -2 };
+enum { TILE_BLOCKS = TILE / BLOCK, CROWDED = 0 };
+
+/* The triangles that a block shows, if they fit in a vector: ascending, and the last repeated. */
+typedef struct {
+    Ints ids;
+    int count; /* or CROWDED */
+} Palette;
 
 typedef struct {
     const Frame *frame;
@@ -14,8 +20,8 @@ typedef struct {
     Tile camera, map;
     int sample;
     bool painted;                                /* its colours may come from maps or vertices */
-    int32_t block_ids[TILE_BLOCKS][TILE_BLOCKS]; /* the one triangle shown, or SEVERAL_TRIANGLES */
-    int ground_cluster; /* its place in camera.drawn, in a transparent frame */
+    Palette palettes[TILE_BLOCKS][TILE_BLOCKS];
+int ground_cluster; /* its place in camera.drawn, in a transparent frame */
 } TileJob;
 
 typedef struct {

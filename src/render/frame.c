@@ -134,9 +134,9 @@ bool worker_create(Worker *worker, Arena *arena, const Frame *frame)
     worker->ids = TAKE(arena, int32_t, TILE_ROOM);
     worker->drawn = TAKE(arena, const Placement *, clusters);
     worker->surface_of = TAKE(arena, int32_t, clusters * CLUSTER_TRIANGLES + MAX_LANES);
-    worker->surfaces = TAKE(arena, float, (TILE * TILE + 2) * SURFACE_FLOATS);
+    worker->surfaces = TAKE(arena, float, (TILE * TILE + 1 + MAX_LANES) * SURFACE_FLOATS);
     worker->paints =
-        TAKE(arena, float, frame->stage.has_paint ? (TILE * TILE + 2) * PAINT_FLOATS : 0);
+        TAKE(arena, float, frame->stage.has_paint ? (TILE * TILE + 1) * PAINT_FLOATS : 0);
     worker->sums = TAKE(arena, float, frame->samples > 1 ? 4 * TILE * TILE : 0);
     if (!worker->depth || !worker->map_depth || !worker->ids || !worker->drawn ||
         !worker->surface_of || !worker->surfaces || !worker->paints || !worker->sums)

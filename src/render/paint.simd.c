@@ -60,7 +60,6 @@ static void set_up_paints(const TileJob *job, const Placement *placement, int fi
 void simd(find_paints)(const TileJob *job)
 {
     int recent[RECENT_MATERIALS] = {0};
-    memset(job->worker->paints, 0, PAINT_FLOATS * sizeof(float));
     for (int i = 0; i < job->camera.drawn_count; i++) {
         const int32_t *slots = job->worker->surface_of + (ptrdiff_t)i * CLUSTER_TRIANGLES;
         int key = key_of(job, i, recent);
@@ -68,6 +67,8 @@ void simd(find_paints)(const TileJob *job)
             if (any(load_ints(slots + first) != 0))
                 set_up_paints(job, job->camera.drawn[i], first, key, load_ints(slots + first));
     }
+    /* The background's slot has taken the paints of the triangles that are not shown. */
+    memset(job->worker->paints, 0, PAINT_FLOATS * sizeof(float));
 }
 
 /* The paints of a vector's pixels. */

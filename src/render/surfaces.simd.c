@@ -7,15 +7,43 @@
  */
 #include "render/block.h"
 
-enum { BACKGROUND_SURFACE, UNUSED_SURFACE, FIRST_SURFACE };
+enum { BACKGROUND_SURFACE };
 
-static int32_t sole_triangle(const int32_t *ids)
+static bool shows_one_triangle(const int32_t *ids)
 {
     Ints first = splat_int(ids[0]), differences = {0};
     UNROLL
     for (int n = 0; n < BLOCK_VECTORS; n++)
         differences |= load_ints(ids + vector_offset(n)) ^ first;
-    return all(differences == 0) ? ids[0] : SEVERAL_TRIANGLES;
+    return all(differences == 0);
+}
+
+/* A block's least id from `lowest` up. If it has none, the result is below `lowest`. */
+static int32_t next_triangle(const int32_t *ids, int32_t lowest)
+{
+    /* Lower ids wrap around, and so come last. Four chains hide the latency. */
+    Ints shift = splat_int(lowest) + INT32_MIN, least[4];
+    UNROLL
+    for (int n = 0; n < 4; n++)
+        least[n] = load_ints(ids + vector_offset(n)) - shift;
+    _Pragma("GCC unroll 32")
+    for (int n = 4; n < BLOCK_VECTORS; n++)
+        least[n % 4] = min_int(load_ints(ids + vector_offset(n)) - shift, least[n % 4]);
+    return least_int(min_int(min_int(least[0], least[1]), min_int(least[2], least[3]))) + shift[0];
+}
+
+static Palette find_palette(const int32_t *ids, bool beside_crowd)
+{
+    if (shows_one_triangle(ids))
+        return (Palette){splat_int(ids[0]), 1};
+    Palette palette = {splat_int(ids[0]), CROWDED};
+    for (int32_t lowest = NO_TRIANGLE, id; !beside_crowd && (id = next_triangle(ids, lowest)) >= lowest;
+         lowest = id + 1) {
+        if (palette.count == LANES)
+            return (Palette){palette.ids, CROWDED};
+        palette.ids = choose_int(lane_numbers() >= palette.count++, splat_int(id), palette.ids);
+    }
+    return palette;
 }
 
 static void mark_visible(TileJob *job)
@@ -26,10 +54,15 @@ static void mark_visible(TileJob *job)
     for (int y = 0; y < tile->height; y += BLOCK)
         for (int x = 0; x < tile->width; x += BLOCK) {
             const int32_t *ids = tile->ids + PIXEL_INDEX(x, y);
-            int32_t id = job->frame->shortcuts ? sole_triangle(ids) : SEVERAL_TRIANGLES;
-            job->block_ids[y / BLOCK][x / BLOCK] = id;
-            marks[ids[0]] = 1;
-            for (int strip = 0; id == SEVERAL_TRIANGLES && strip < BLOCK / STRIP_WIDTH;
+            Palette *palette = &job->palettes[y / BLOCK][x / BLOCK];
+            if (job->frame->shortcuts)
+                *palette = find_palette(ids, x > 0 && y > 0 && palette[-1].count == CROWDED && job->palettes[y / BLOCK - 1][x / BLOCK].count == CROWDED);
+            else
+                *palette = (Palette){splat_int(NO_TRIANGLE), CROWDED};
+            UNROLL
+            for (int lane = 0; lane < LANES; lane++)
+                marks[palette->ids[lane]] = 1;
+            for (int strip = 0; palette->count == CROWDED && strip < BLOCK / STRIP_WIDTH;
                  strip++, ids += STRIP_PITCH) {
                 UNROLL
                 for (int i = 0; i < BLOCK * STRIP_WIDTH; i++)
@@ -50,17 +83,23 @@ typedef struct {
     Vec3s normal, turn_1, turn_2; /* the first corner's normal, and the others' less that */
 } Corners;
 
-INLINE Corners load_corners(const Mesh *mesh, const Cluster *cluster, int first)
+/* `triangles` are places in the cluster, one for each lane. */
+INLINE Corners load_corners(const Mesh *mesh, const Cluster *cluster, Ints triangles)
 {
     const float *vertices = mesh->vertices + 4 * (size_t)cluster->first_vertex;
     Vec3s positions[3], normals[3];
+    Indices places;
+    to_indices(&places, triangles);
     UNROLL
     for (int c = 0; c < 3; c++) {
-        positions[c] =
-            xyz(LOAD_ROWS(vertices, mesh->corners[c] + cluster->first_triangle + first, 4));
-        normals[c] = unpack_normals(load_ints(mesh->normals[c] + cluster->first_triangle + first));
+        uint32_t corners[LANES];
+        UNROLL
+        for (int lane = 0; lane < LANES; lane++)
+            corners[lane] = (mesh->corners[c] + cluster->first_triangle)[places.at[lane]];
+        positions[c] = xyz(LOAD_ROWS(vertices, corners, 4));
+        normals[c] = unpack_normals(gather_ints(mesh->normals[c] + cluster->first_triangle, triangles));
     }
-    return (Corners){
+return (Corners){
         positions[0], sub3(positions[1], positions[0]), sub3(positions[2], positions[0]),
         normals[0],   sub3(normals[1], normals[0]),     sub3(normals[2], normals[0])};
 }
@@ -99,19 +138,19 @@ INLINE Barycentrics weights_of(const Corners *c, const float to_tile[3][4])
 Barycentrics simd(weights_in_tile)(const TileJob *job, const Placement *placement, int first)
 {
     const Mesh *mesh = job->frame->stage.instances[placement->instance].mesh;
-    Corners corners = load_corners(mesh, &mesh->clusters[placement->cluster], first);
+    Corners corners = load_corners(mesh, &mesh->clusters[placement->cluster], first + lane_numbers());
     float to_tile[3][4];
     find_to_tile(job, placement, to_tile);
     return weights_of(&corners, to_tile);
 }
 
 static void set_up_surfaces(const TileJob *job, const Placement *placement,
-                            const float to_tile[3][4], int first, Ints slots)
+                            const float to_tile[3][4], Ints triangles, int first_slot)
 {
     const Instance *instance = &job->frame->stage.instances[placement->instance];
     const SurfaceTransform *transform = &job->frame->transforms[placement->instance];
     const Cluster *cluster = &instance->mesh->clusters[placement->cluster];
-    Corners c = load_corners(instance->mesh, cluster, first);
+    Corners c = load_corners(instance->mesh, cluster, triangles);
 
     /* A normal is made unit later, so the weights' division can be left out. */
     Barycentrics weights = weights_of(&c, to_tile);
@@ -141,14 +180,12 @@ static void set_up_surfaces(const TileJob *job, const Placement *placement,
     const Floats at_origin[] = {normal.x, normal.y, normal.z},
                  by_1[] = {turn_1.x, turn_1.y, turn_1.z}, by_2[] = {turn_2.x, turn_2.y, turn_2.z},
                  faces[] = {face.x, face.y, face.z};
-    float *surfaces = job->worker->surfaces;
-    Indices places;
-    to_indices(&places, slots);
+    float *surfaces = job->worker->surfaces + (ptrdiff_t)first_slot * SURFACE_FLOATS;
     UNROLL
     for (int axis = 0; axis < 3; axis++) {
         Vec3s plane = add3(scale3(total, at_origin[axis]),
                            add3(scale3(weight_1, by_1[axis]), scale3(weight_2, by_2[axis])));
-        STORE_ROWS(surfaces + 4 * axis, places.at, SURFACE_FLOATS,
+        STORE_ROWS(surfaces + 4 * axis, lane_numbers(), SURFACE_FLOATS,
                    ((Vec4s){plane.x, plane.y, plane.z, faces[axis]}));
     }
     Floats rise = bulge(times_direction(&transform->sizes, c.edge_1),
@@ -156,138 +193,45 @@ static void set_up_surfaces(const TileJob *job, const Placement *placement,
     Vec3 color = base_color(instance, cluster);
     Vec4s last = {splat((float)color.x), splat((float)color.y), splat((float)color.z),
                   instance->receive ? rise : splat(-1)};
-    STORE_ROWS(surfaces + 12, places.at, SURFACE_FLOATS, last);
+    STORE_ROWS(surfaces + 12, lane_numbers(), SURFACE_FLOATS, last);
+}
+
+/* Turns a cluster's marks into slots, and lists the marked triangles. Returns how many they are. */
+static int hand_out_slots(int32_t *marks, int triangle_count, int first_slot, int32_t *listed)
+{
+    int count = 0;
+    for (int first = 0; first < triangle_count; first += LANES) {
+        Ints visible = load_ints(marks + first) != 0;
+        store_ints(listed + count, compress(mask_bits(visible), first + lane_numbers()));
+        store_ints(marks + first, visible & (first_slot + count + count_before(visible)));
+        count += __builtin_popcount(mask_bits(visible));
+    }
+    store_ints(listed + count, splat_int(0));
+    return count;
 }
 
 void simd(find_surfaces)(TileJob *job)
 {
     mark_visible(job);
     memset(job->worker->surfaces, 0, SURFACE_FLOATS * sizeof(float));
-    int next_slot = FIRST_SURFACE;
+    int next_slot = BACKGROUND_SURFACE + 1;
     job->painted = false;
     for (int i = 0; i < job->camera.drawn_count; i++) {
         const Placement *placement = job->camera.drawn[i];
         const Mesh *mesh = job->frame->stage.instances[placement->instance].mesh;
+        int32_t listed[CLUSTER_TRIANGLES + LANES];
+        int count = hand_out_slots(job->worker->surface_of + (ptrdiff_t)i * CLUSTER_TRIANGLES,
+                                   mesh->clusters[placement->cluster].triangle_count, next_slot, listed);
+        if (!count)
+            continue;
         job->painted |= mesh->uvs || mesh->colors;
         float to_tile[3][4];
         find_to_tile(job, placement, to_tile);
-        int32_t *marks = job->worker->surface_of + (ptrdiff_t)i * CLUSTER_TRIANGLES;
-        for (int first = 0; first < CLUSTER_TRIANGLES; first += LANES) {
-            Ints visible = load_ints(marks + first) != 0;
-            if (!any(visible))
-                continue;
-            Ints slots =
-                choose_int(visible, next_slot + count_before(visible), splat_int(UNUSED_SURFACE));
-            next_slot += __builtin_popcount(mask_bits(visible));
-            store_ints(marks + first, slots);
-            set_up_surfaces(job, placement, to_tile, first, slots);
-        }
+        for (int first = 0; first < count; first += LANES)
+            set_up_surfaces(job, placement, to_tile, load_ints(listed + first), next_slot + first);
+        next_slot += count;
     }
     job->painted &= job->frame->image.channels == 4;
     if (job->painted)
         simd(find_paints)(job);
-}
-
-/* Of any length. */
-INLINE Vec3s normal_at(const Vec4s rows[4], Floats x, Floats y)
-{
-    return (Vec3s){rows[0].x * x + rows[0].z + rows[0].y * y,
-                   rows[1].x * x + rows[1].z + rows[1].y * y,
-                   rows[2].x * x + rows[2].z + rows[2].y * y};
-}
-
-INLINE bool is_flat(const Vec4s rows[4])
-{
-    Floats across = largest3((Vec3s){rows[0].x, rows[1].x, rows[2].x}),
-           down = largest3((Vec3s){rows[0].y, rows[1].y, rows[2].y});
-    return (across + down)[0] == 0;
-}
-
-INLINE void keep_surface(Block *block, int n, const Vec4s rows[4], Ints ids)
-{
-    block->covered[n] = ids != NO_TRIANGLE;
-    block->faces[n] = (Vec3s){rows[0].w, rows[1].w, rows[2].w};
-    block->colors[n] = xyz(rows[3]);
-    block->bulges[n] = rows[3].w;
-}
-
-INLINE void splat_surface(const Worker *worker, int32_t id, Vec4s rows[4])
-{
-    const float *surface = worker->surfaces + (ptrdiff_t)worker->surface_of[id] * SURFACE_FLOATS;
-    UNROLL
-    for (int r = 0; r < 4; r++)
-        rows[r] = splat_row(surface + 4 * r);
-}
-
-INLINE void gather_surfaces(const Worker *worker, const int32_t *ids, Vec4s rows[4])
-{
-    uint32_t slots[LANES];
-    UNROLL
-    for (int lane = 0; lane < LANES; lane++)
-        slots[lane] = (uint32_t)worker->surface_of[ids[lane]];
-    UNROLL
-    for (int r = 0; r < 4; r++)
-        rows[r] = LOAD_ROWS(worker->surfaces + 4 * r, slots, SURFACE_FLOATS);
-}
-
-static void load_several(const TileJob *job, Block *block)
-{
-    const Worker worker = *job->worker;
-    const int32_t *strip = job->camera.ids + PIXEL_INDEX(block->x, block->y);
-    Floats x = to_floats(patch_x() + block->x), top = to_floats(patch_y() + block->y);
-    int32_t flat_id = SEVERAL_TRIANGLES; /* the latest flat triangle, and a vector that it fills */
-    int flat_vector = 0, pending[BLOCK_VECTORS], pending_count = 0;
-    for (int n = 0; n < BLOCK_VECTORS; strip += STRIP_PITCH, x += (float)STRIP_WIDTH) {
-        Floats y = top;
-        for (const int32_t *ids = strip; ids < strip + BLOCK * STRIP_WIDTH;
-             ids += LANES, n++, y += (float)PATCH_HEIGHT) {
-            Vec4s rows[4];
-            bool sole = all(load_ints(ids) == ids[0]);
-            if (sole)
-                splat_surface(&worker, ids[0], rows);
-            else
-                gather_surfaces(&worker, ids, rows);
-            keep_surface(block, n, rows, load_ints(ids));
-            if (sole && ids[0] == flat_id) {
-                block->normals[n] = block->normals[flat_vector];
-                continue;
-            }
-            block->normals[n] = normal_at(rows, x, y);
-            if (sole && is_flat(rows)) {
-                block->normals[n] = unit3(block->normals[n]);
-                flat_id = ids[0], flat_vector = n;
-            } else {
-                pending[pending_count++] = n;
-            }
-        }
-    }
-    /* In a loop of their own, the roots and divisions overlap. */
-    for (int i = 0; i < pending_count; i++)
-        block->normals[pending[i]] = unit3(block->normals[pending[i]]);
-}
-
-static void load_one(const TileJob *job, Block *block, int32_t id)
-{
-    Vec4s rows[4];
-    splat_surface(job->worker, id, rows);
-    keep_surface(block, 0, rows, splat_int(id));
-    block->normal_mask = is_flat(rows) ? UNIFORM : VARYING;
-    for (int n = 0, count = vector_count(block->normal_mask); n < count; n++)
-        block->normals[n] = unit3(normal_at(rows, to_floats(patch_x() + (block->x + vector_x(n))),
-                                            to_floats(patch_y() + (block->y + vector_y(n)))));
-}
-
-void simd(load_surfaces)(const TileJob *job, Block *block)
-{
-    int32_t sole = job->block_ids[block->y / BLOCK][block->x / BLOCK];
-    block->has_positions = false;
-    block->one_triangle = sole != SEVERAL_TRIANGLES;
-    block->surface_mask = block->one_triangle ? UNIFORM : VARYING;
-    block->normal_mask = VARYING;
-    if (block->one_triangle)
-        load_one(job, block, sole);
-    else
-        load_several(job, block);
-    if (job->painted)
-        simd(paint_block)(job, block);
 }
