@@ -190,12 +190,15 @@ INLINE void widen(Range *range, Floats values)
         store_rows(rows_, values); \
     })
 
+INLINE Ints count_bits(Ints bits)
+{
+    bits -= bits >> 1 & 0x55555555;
+    bits = (bits & 0x33333333) + (bits >> 2 & 0x33333333);
+    return ((bits + (bits >> 4)) & 0x0F0F0F0F) * 0x01010101 >> 24;
+}
+
 /* For each lane, how many lanes before it the mask holds in. */
 INLINE Ints count_before(Ints mask)
 {
-    Ints bits = (int32_t)mask_bits(mask) & ((splat_int(1) << lane_numbers()) - 1);
-    bits -= bits >> 1 & 0x5555;
-    bits = (bits & 0x3333) + (bits >> 2 & 0x3333);
-    bits = (bits + (bits >> 4)) & 0x0F0F;
-    return (bits + (bits >> 8)) & 31;
+    return count_bits((int32_t)mask_bits(mask) & ((splat_int(1) << lane_numbers()) - 1));
 }

@@ -19,9 +19,9 @@ typedef struct {
     const Worker *worker;
     Tile camera, map;
     int sample;
-    bool painted;                                /* its colours may come from maps or vertices */
+    bool painted; /* its colours may come from maps or vertices */
     Palette palettes[TILE_BLOCKS][TILE_BLOCKS];
-int ground_cluster; /* its place in camera.drawn, in a transparent frame */
+    int ground_cluster; /* its place in camera.drawn, in a transparent frame */
 } TileJob;
 
 typedef struct {

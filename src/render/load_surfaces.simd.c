@@ -105,7 +105,8 @@ static void load_few(const TileJob *job, Block *block, const Palette *palette)
                               pick_row(offered[2], place), pick_row(offered[3], place)};
         keep_surface(block, n, rows, ids);
         if (flat)
-            block->normals[n] = (Vec3s){pick(normals.x, place), pick(normals.y, place), pick(normals.z, place)};
+            block->normals[n] =
+                (Vec3s){pick(normals.x, place), pick(normals.y, place), pick(normals.z, place)};
         else
             block->normals[n] = normal_at(rows, pixel_x(block, n), pixel_y(block, n));
     }

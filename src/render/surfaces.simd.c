@@ -26,9 +26,8 @@ static int32_t next_triangle(const int32_t *ids, int32_t lowest)
     UNROLL
     for (int n = 0; n < 4; n++)
         least[n] = load_ints(ids + vector_offset(n)) - shift;
-    _Pragma("GCC unroll 32")
-    for (int n = 4; n < BLOCK_VECTORS; n++)
-        least[n % 4] = min_int(load_ints(ids + vector_offset(n)) - shift, least[n % 4]);
+    _Pragma("GCC unroll 32") for (int n = 4; n < BLOCK_VECTORS; n++) least[n % 4] =
+        min_int(load_ints(ids + vector_offset(n)) - shift, least[n % 4]);
     return least_int(min_int(min_int(least[0], least[1]), min_int(least[2], least[3]))) + shift[0];
 }
 
@@ -37,8 +36,8 @@ static Palette find_palette(const int32_t *ids, bool beside_crowd)
     if (shows_one_triangle(ids))
         return (Palette){splat_int(ids[0]), 1};
     Palette palette = {splat_int(ids[0]), CROWDED};
-    for (int32_t lowest = NO_TRIANGLE, id; !beside_crowd && (id = next_triangle(ids, lowest)) >= lowest;
-         lowest = id + 1) {
+    for (int32_t lowest = NO_TRIANGLE, id;
+         !beside_crowd && (id = next_triangle(ids, lowest)) >= lowest; lowest = id + 1) {
         if (palette.count == LANES)
             return (Palette){palette.ids, CROWDED};
         palette.ids = choose_int(lane_numbers() >= palette.count++, splat_int(id), palette.ids);
@@ -56,7 +55,9 @@ static void mark_visible(TileJob *job)
             const int32_t *ids = tile->ids + PIXEL_INDEX(x, y);
             Palette *palette = &job->palettes[y / BLOCK][x / BLOCK];
             if (job->frame->shortcuts)
-                *palette = find_palette(ids, x > 0 && y > 0 && palette[-1].count == CROWDED && job->palettes[y / BLOCK - 1][x / BLOCK].count == CROWDED);
+                *palette =
+                    find_palette(ids, x > 0 && y > 0 && palette[-1].count == CROWDED &&
+                                          job->palettes[y / BLOCK - 1][x / BLOCK].count == CROWDED);
             else
                 *palette = (Palette){splat_int(NO_TRIANGLE), CROWDED};
             UNROLL
@@ -97,9 +98,10 @@ INLINE Corners load_corners(const Mesh *mesh, const Cluster *cluster, Ints trian
         for (int lane = 0; lane < LANES; lane++)
             corners[lane] = (mesh->corners[c] + cluster->first_triangle)[places.at[lane]];
         positions[c] = xyz(LOAD_ROWS(vertices, corners, 4));
-        normals[c] = unpack_normals(gather_ints(mesh->normals[c] + cluster->first_triangle, triangles));
+        normals[c] =
+            unpack_normals(gather_ints(mesh->normals[c] + cluster->first_triangle, triangles));
     }
-return (Corners){
+    return (Corners){
         positions[0], sub3(positions[1], positions[0]), sub3(positions[2], positions[0]),
         normals[0],   sub3(normals[1], normals[0]),     sub3(normals[2], normals[0])};
 }
@@ -138,7 +140,8 @@ INLINE Barycentrics weights_of(const Corners *c, const float to_tile[3][4])
 Barycentrics simd(weights_in_tile)(const TileJob *job, const Placement *placement, int first)
 {
     const Mesh *mesh = job->frame->stage.instances[placement->instance].mesh;
-    Corners corners = load_corners(mesh, &mesh->clusters[placement->cluster], first + lane_numbers());
+    Corners corners =
+        load_corners(mesh, &mesh->clusters[placement->cluster], first + lane_numbers());
     float to_tile[3][4];
     find_to_tile(job, placement, to_tile);
     return weights_of(&corners, to_tile);
@@ -220,8 +223,9 @@ void simd(find_surfaces)(TileJob *job)
         const Placement *placement = job->camera.drawn[i];
         const Mesh *mesh = job->frame->stage.instances[placement->instance].mesh;
         int32_t listed[CLUSTER_TRIANGLES + LANES];
-        int count = hand_out_slots(job->worker->surface_of + (ptrdiff_t)i * CLUSTER_TRIANGLES,
-                                   mesh->clusters[placement->cluster].triangle_count, next_slot, listed);
+        int count =
+            hand_out_slots(job->worker->surface_of + (ptrdiff_t)i * CLUSTER_TRIANGLES,
+                           mesh->clusters[placement->cluster].triangle_count, next_slot, listed);
         if (!count)
             continue;
         job->painted |= mesh->uvs || mesh->colors;

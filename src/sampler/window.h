@@ -71,11 +71,30 @@ INLINE Ints window_from_row(const Window *window, int size, Ints row)
 INLINE Floats hardware_tap_in_window(const Window *window, int size, Ints place_u, Ints place_v,
                                      TapKind kind)
 {
-    Ints bits = shift_right(window_from_row(window, size, place_v >> 8), place_u >> 8);
+    Ints rows = window_from_row(window, size, place_v >> 8);
     if (kind == POINT)
-        return to_floats((bits & 1) << 8);
-    bits &= 3 | 3 << window_stride(size);
-    bits |= bits << 15;
+        return to_floats((shift_right(rows, place_u >> 8) & 1) << 8);
+    /* Two rows, beside themselves moved by a texel. A grid's taps share this. */
+    Ints bits = shift_right(side_by_side(rows & 0xFFFF, rows >> 1), place_u >> 8);
     return to_floats(
         hardware_blend(place_u, place_v, bits & 0x10001, bits >> window_stride(size) & 0x10001));
+}
+
+/* The bits of a rectangle's texels, in the half of a window that starts at row `first_row`. */
+INLINE Ints rectangle_bits(int size, Ints left, Ints top, int side, int first_row)
+{
+    int stride = window_stride(size), each_row = size == 4 ? 0x1111 : 0x01010101;
+    Ints from_top =
+        shift_left(splat_int(each_row), max_int(top - first_row, splat_int(0)) * stride);
+    Ints below =
+        shift_left(splat_int(-1), max_int(top + (side - first_row), splat_int(0)) * stride);
+    return shift_left((from_top & ~below) * ((1 << side) - 1), left);
+}
+
+/* How many texels pass in a square of the window. */
+INLINE Ints count_in_square(const Window *window, int size, Ints left, Ints top, int side)
+{
+    Ints count = count_bits(window->low & rectangle_bits(size, left, top, side, 0));
+    return size == 4 ? count
+                     : count + count_bits(window->high & rectangle_bits(size, left, top, side, 4));
 }

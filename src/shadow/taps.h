@@ -153,6 +153,34 @@ INLINE void add_grid(Lookup *at, const Uv offsets[], const Uv weights[], int cou
     }
 }
 
+/* side × side comparisons of weight 1, `spacing` texels apart. Where they fall on a square of
+ * neighbouring texels in a window, their sum is a count of bits. */
+INLINE void add_square(Lookup *at, int side, float spacing)
+{
+    Uv offsets[MAX_GRID], weights[MAX_GRID];
+    UNROLL
+    for (int k = 0; k < side; k++) {
+        float texels = ((float)k - (float)(side - 1) / 2) * spacing;
+        offsets[k] = offset(texels, texels);
+        weights[k] = (Uv){splat(1), splat(1)};
+    }
+    if (at->route >= ROUTE_WINDOW_4) {
+        Ints left = stop_u(at, offsets[0].u, POINT).place >> 8,
+             top = stop_v(at, offsets[0].v, POINT).place >> 8, strays = {0};
+        UNROLL
+        for (int k = 1; k < side; k++)
+            strays |= ((stop_u(at, offsets[k].u, POINT).place >> 8) ^ (left + k)) |
+                      ((stop_v(at, offsets[k].v, POINT).place >> 8) ^ (top + k));
+        if (all(strays == 0)) {
+            at->sum +=
+                to_floats(count_in_square(&at->window, (int)at->route, left, top, side) << 8);
+            at->total_weight += (float)(side * side);
+            return;
+        }
+    }
+    add_grid(at, offsets, weights, side, POINT);
+}
+
 INLINE void run_route(const Batch *batch, void (*filter)(Lookup *), Route route)
 {
     const Lookups *lookups = batch->lookups;

@@ -3,14 +3,7 @@
 
 INLINE void box(Lookup *at, int n)
 {
-    Uv offsets[MAX_GRID], weights[MAX_GRID];
-    UNROLL
-    for (int k = 0; k < n; k++) {
-        float texels = ((float)k - (float)(n - 1) / 2) * (float)at->setup->settings->spacing;
-        offsets[k] = offset(texels, texels);
-        weights[k] = (Uv){splat(1), splat(1)};
-    }
-    add_grid(at, offsets, weights, n, POINT);
+    add_square(at, n, (float)at->setup->settings->spacing);
 }
 
 INLINE void box3(Lookup *at)
