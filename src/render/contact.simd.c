@@ -9,7 +9,23 @@ INLINE Floats to_distance(const Stage *stage, Floats stored)
     return stage->orthographic ? far - stored * (far - near) : near / stored;
 }
 
-static Ints step_hits(TileJob *job, const StageLight *light, Vec3s point, Ints active)
+INLINE float tile_start(float pixel)
+{
+    return (float)((int)pixel & -TILE);
+}
+
+/* Draws the camera's depths under the pixels, unless they lie in `drawn`, which then holds them. */
+INLINE void require_pixels(TileJob *job, Floats x, Floats y, Area *drawn)
+{
+    if (all((x >= drawn->left) & (x < drawn->right) & (y >= drawn->top) & (y < drawn->bottom)))
+        return;
+    Area area = {least(x), least(y), greatest(x), greatest(y)};
+    simd(require_area)(job->frame->camera_depths, area, &job->map);
+    *drawn = (Area){tile_start(area.left), tile_start(area.top), tile_start(area.right) + TILE,
+                    tile_start(area.bottom) + TILE};
+}
+
+INLINE Ints step_hits(TileJob *job, const StageLight *light, Vec3s point, Ints active, Area *drawn)
 {
     const Frame *frame = job->frame;
     const ShadowMap *depths = frame->camera_depths;
@@ -21,7 +37,7 @@ static Ints step_hits(TileJob *job, const StageLight *light, Vec3s point, Ints a
         return active;
     x = choose(active, x, splat(x[first_lane(active)]));
     y = choose(active, y, splat(y[first_lane(active)]));
-    simd(require_area)(depths, (Area){least(x), least(y), greatest(x), greatest(y)}, &job->map);
+    require_pixels(job, x, y, drawn);
     Floats stored =
         -gather(depths->texture.texels, to_ints(y) * depths->texture.pitch + to_ints(x));
     Floats behind =
@@ -34,6 +50,7 @@ void simd(add_contact_shadows)(TileJob *job, const StageLight *light, const Rece
                                Visibility *visibility)
 {
     const Stage *stage = &job->frame->stage;
+    Area drawn = {0};
     for (int n = BLOCK_VECTORS - 1; n >= 0; n--) {
         Floats lit = visibility->at[n & visibility->mask];
         Ints active = receivers->wanted[n & receivers->wanted_mask] & (lit > 0), hit = {0};
@@ -53,11 +70,11 @@ void simd(add_contact_shadows)(TileJob *job, const StageLight *light, const Rece
             direction = unit3(to_lamp);
             length = minimum(dot3(to_lamp, direction), length);
         }
-        for (int step = 1; step <= light->contact_steps && any(active & ~hit); step++)
+        for (int step = 1; step <= light->contact_steps && any(active); step++)
             hit |= step_hits(job, light,
                              add3(start, scale3(direction, length * ((float)step /
                                                                      (float)light->contact_steps))),
-                             active & ~hit);
+                             active, &drawn);
         visibility->at[n] = where(~hit, lit);
     }
     visibility->mask = VARYING;

@@ -3,7 +3,7 @@
 #include "sampler/cube.h"
 
 /* Brings a coordinate within ±limit without changing what it reads. */
-static Floats bring_near(Wrap wrap, Floats coordinate, float limit)
+INLINE Floats bring_near(Wrap wrap, Floats coordinate, float limit)
 {
     if (wrap == WRAP_EDGE || wrap == WRAP_BORDER)
         return clamp(coordinate, -limit, limit);
@@ -42,7 +42,7 @@ Floats simd(fetch)(const Texture *texture, Ints x, Ints y)
                   splat(texture->reversed ? 0 : texture->sign * texture->full_code));
 }
 
-static Footprint flat_footprint(const Texture *texture, const Site *site, Uv offset, TapKind kind)
+INLINE Footprint flat_footprint(const Texture *texture, const Site *site, Uv offset, TapKind kind)
 {
     if (texture->model == SAMPLER_IDEAL) {
         /* The textbook: texel centres lie at k + ½, and the shares are the exact fractions. */
@@ -83,6 +83,29 @@ static Floats fetch_corner(const Texture *texture, const Footprint *at, int i)
     return texture->faces ? simd(cube_fetch)(texture, at->face, x, y) : simd(fetch)(texture, x, y);
 }
 
+/* The texels that a tap reads: the first alone, or all four. */
+INLINE void fetch_texels(const Texture *texture, const Footprint *at, TapKind kind,
+                         Floats texels[4])
+{
+    if (!all(((Bits)at->x < (uint32_t)texture->width - 1) &
+             ((Bits)at->y < (uint32_t)texture->height - 1))) {
+        for (int i = 0; i < (kind == POINT ? 1 : 4); i++)
+            texels[i] = fetch_corner(texture, at, i);
+        return;
+    }
+    const float *first = texture->faces ? texture->faces : texture->texels;
+    Ints index = (at->face * (texture->height + TEXTURE_PADDING) + at->y) * texture->pitch + at->x;
+    if (kind == POINT) {
+        texels[0] = gather(first, index);
+        return;
+    }
+    Indices indices;
+    to_indices(&indices, index);
+    Vec4s upper = LOAD_ROWS(first, indices.at, 1),
+          lower = LOAD_ROWS(first + texture->pitch, indices.at, 1);
+    texels[0] = upper.x, texels[1] = upper.y, texels[2] = lower.x, texels[3] = lower.y;
+}
+
 /* At a cube's corner the fourth texel does not exist, and the other three share its weight. */
 static Floats mend_corner(const Texture *texture, const Footprint *at, Floats passes[4],
                           Floats blended)
@@ -120,8 +143,7 @@ Floats simd(tap_anywhere)(const Texture *texture, Site site, Uv offset, Floats k
 {
     Footprint at = simd(footprint)(texture, &site, offset, kind);
     Floats texels[4];
-    for (int i = 0; i < (kind == POINT ? 1 : 4); i++)
-        texels[i] = fetch_corner(texture, &at, i);
+    fetch_texels(texture, &at, kind, texels);
     return kind == POINT ? where(key <= texels[0], splat(256))
                          : blend_passes(texture, &at, key, texels);
 }
@@ -144,8 +166,7 @@ Floats simd(texel_anywhere)(const Texture *texture, Site site, Uv offset, TapKin
 {
     Footprint at = simd(footprint)(texture, &site, offset, kind);
     Floats four[4];
-    for (int i = 0; i < (kind == POINT ? 1 : 4); i++)
-        four[i] = fetch_corner(texture, &at, i);
+    fetch_texels(texture, &at, kind, four);
     return kind == POINT ? four[0] : blend_four(four, at.share);
 }
 

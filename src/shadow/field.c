@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     const int *size;
     Nearest *nodes;
+    int first_z, end_z; /* the layers that triangles are added to */
 } Grid;
 
 /* A whole triangle of a HOLED cluster. */
@@ -72,6 +73,9 @@ static inline void offer(Nearest *node, const int at[3], const float point[3])
 static void add_triangle(const Grid *grid, const Vec3 corners[3], const CutOut *cut_out)
 {
     Box box = box_with(box_with((Box){corners[0], corners[0]}, corners[1]), corners[2]);
+    int first_z = MAX((int)box.low.z, grid->first_z), end_z = MIN((int)box.high.z + 2, grid->end_z);
+    if (first_z >= end_z)
+        return;
     if (vec_largest(box_size(box)) > LARGEST_PIECE) {
         int c = 0;
         while (c < 2 && vec_largest(vec_sub(corners[c], corners[c + 1])) <=
@@ -84,7 +88,7 @@ static void add_triangle(const Grid *grid, const Vec3 corners[3], const CutOut *
     }
     Vec3 normal =
         vec_unit(vec_cross(vec_sub(corners[1], corners[0]), vec_sub(corners[2], corners[0])));
-    for (int z = (int)box.low.z; z <= (int)box.high.z + 1; z++)
+    for (int z = first_z; z < end_z; z++)
         for (int y = (int)box.low.y; y <= (int)box.high.y + 1; y++)
             for (int x = (int)box.low.x; x <= (int)box.high.x + 1; x++) {
                 Vec3 point = nearest_on_triangle(corners, normal, (Vec3){x, y, z});
@@ -165,6 +169,17 @@ static void add_instance(const Grid *grid, const DistanceField *field, Instance 
     }
 }
 
+static void seed_layers(const Grid *grid, const DistanceField *field, const Stage *stage,
+                        const Emitter *emitter)
+{
+    int layer = grid->size[0] * grid->size[1];
+    for (int i = grid->first_z * layer; i < grid->end_z * layer; i++)
+        grid->nodes[i] = (Nearest){{1e9f, 1e9f, 1e9f}, 1e18f};
+    for (int i = 0; i < stage->instance_count; i++)
+        if (is_in_field(stage, &stage->instances[i], emitter))
+            add_instance(grid, field, stage->instances[i]);
+}
+
 DistanceField *field_bake(const ShadowContext *context, const Emitter *emitter, int resolution)
 {
     const Stage *stage = context->stage;
@@ -182,13 +197,15 @@ DistanceField *field_bake(const ShadowContext *context, const Emitter *emitter, 
     Grid grid = {field->size, allocate_aligned((size_t)count * sizeof(Nearest))};
     field->distances = TAKE(context->arena, float, count + 4);
     if (grid.nodes && field->distances) {
-        for (int i = 0; i < count; i++)
-            grid.nodes[i] = (Nearest){{1e9f, 1e9f, 1e9f}, 1e18f};
-        for (int i = 0; i < stage->instance_count; i++)
-            if (is_in_field(stage, &stage->instances[i], emitter))
-                add_instance(&grid, field, stage->instances[i]);
+        int parts = context->threads, layers = field->size[2];
+#pragma omp parallel for num_threads(parts)
+        for (int part = 0; part < parts; part++)
+            seed_layers(
+                &(Grid){grid.size, grid.nodes, layers * part / parts, layers * (part + 1) / parts},
+                field, stage, emitter);
         for (int pass = 0; pass < 6; pass++)
             sweep(&grid, pass % 3, context->threads);
+#pragma omp parallel for num_threads(parts)
         for (int i = 0; i < count; i++)
             field->distances[i] = sqrtf(grid.nodes[i].distance_squared);
     }
