@@ -357,26 +357,31 @@ INLINE void to_indices(Indices *indices, Ints values)
 #endif
 }
 
-INLINE Floats gather(const float *base, Ints index)
+/* The 32-bit values at non-negative indices. The CPUs' own gathers are no faster. */
+INLINE Ints gather_ints(const void *base, Ints index)
 {
+    typedef int32_t Word __attribute__((may_alias));
+    const Word *words = base;
     Indices indices;
     to_indices(&indices, index);
-    Floats values = {0};
-    UNROLL
-    for (int lane = 0; lane < LANES; lane++)
-        values[lane] = base[indices.at[lane]];
-    return values;
+    const uint32_t *at = indices.at;
+    /* Setting lane after lane would make one long chain of dependent merges. */
+#define FOUR(i) words[at[i]], words[at[(i) + 1]], words[at[(i) + 2]], words[at[(i) + 3]]
+#if LANES == 16
+    return (Ints){FOUR(0), FOUR(4), FOUR(8), FOUR(12)};
+#elif LANES == 8
+    return (Ints){FOUR(0), FOUR(4)};
+#elif LANES == 4
+    return (Ints){FOUR(0)};
+#else
+    return (Ints){words[at[0]]};
+#endif
+#undef FOUR
 }
 
-INLINE Ints gather_ints(const int32_t *base, Ints index)
+INLINE Floats gather(const float *base, Ints index)
 {
-    Indices indices;
-    to_indices(&indices, index);
-    Ints values = {0};
-    UNROLL
-    for (int lane = 0; lane < LANES; lane++)
-        values[lane] = base[indices.at[lane]];
-    return values;
+    return (Floats)gather_ints(base, index);
 }
 
 /* Bit (8 · row + column) tells whether key <= that float, for `rows` rows of 8, four at most. */

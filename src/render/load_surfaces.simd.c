@@ -99,8 +99,12 @@ static void load_few(const TileJob *job, Block *block, const Palette *palette)
     gather_surfaces(job->worker, (const int32_t *)&palette->ids, offered);
     bool flat = are_flat(offered);
     Vec3s normals = unit3(normal_at(offered, splat(0), splat(0)));
+    Ints places[BLOCK_VECTORS];
+    UNROLL_SHORT
+    for (int n = 0; n < BLOCK_VECTORS; n++)
+        places[n] = place_in_palette(palette->ids, load_ints(first + vector_offset(n)));
     for (int n = 0; n < BLOCK_VECTORS; n++) {
-        Ints ids = load_ints(first + vector_offset(n)), place = place_in_palette(palette->ids, ids);
+        Ints ids = load_ints(first + vector_offset(n)), place = places[n];
         const Vec4s rows[] = {pick_row(offered[0], place), pick_row(offered[1], place),
                               pick_row(offered[2], place), pick_row(offered[3], place)};
         keep_surface(block, n, rows, ids);
