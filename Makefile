@@ -21,14 +21,14 @@ else
   $(error config is release, sanitize or fuzz)
 endif
 
-.PHONY: all deps demo test bench fuzz lint format docs figures clean
+.PHONY: all deps demo test bench fuzz lint format docs figures install uninstall dist clean
 
 # The goals run in the order given, each in a make of its own: `deps` must have finished before
 # pkg-config is asked anything, and the build is parallel without a -j.
 ifndef GNOMON_BUILDING
 .NOTPARALLEL:
 JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(CORES))
-all demo test bench lint format docs figures:
+all demo test bench lint format docs figures install uninstall dist:
 	@$(MAKE) $(JOBS) GNOMON_BUILDING=1 $@
 fuzz:
 	@$(MAKE) $(JOBS) GNOMON_BUILDING=1 config=fuzz $@
@@ -50,7 +50,7 @@ EXACT := -std=c17 -fno-fast-math -ffp-contract=off -fno-math-errno
 VECTORIZE := -fno-tree-vectorize
 OPENMP := $(if $(filter fuzz,$(config)),,-fopenmp)
 COMPILE = $(CC) $(INCLUDES) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(SANITIZE) $(OPENMP) $(EXACT) \
-          $(VECTORIZE) -MMD -MP
+          $(VECTORIZE) -fPIC -fvisibility=hidden -MMD -MP
 LINK = $(CC) $(CFLAGS) $(SANITIZE) $(OPENMP) $(LDFLAGS)
 LDLIBS += $(shell pkg-config --libs $(LIBRARIES)) -lm -ldl
 
@@ -161,6 +161,8 @@ docs: $(BUILD)/gnomon
 
 figures: $(BUILD)/tests/docs_test $(BUILD)/gnomon
 	GNOMON=$(BUILD)/gnomon $< --redraw $(pages)
+
+include packaging/install.mk
 
 # ---- Checking the source ----
 

@@ -14,6 +14,9 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+#ifdef __GNUC__
+#pragma GCC visibility push(default)
+#endif
 
 #define GN_VERSION "0.1.0"
 
@@ -214,6 +217,9 @@ typedef struct gn_comparison {
 bool gn_compare(const gn_image *expected, const gn_image *actual, const gn_tolerance *tolerance,
                 int threads, gn_comparison *result, gn_image *diff, gn_error *error);
 
+#ifdef __GNUC__
+#pragma GCC visibility pop
+#endif
 #ifdef __cplusplus
 }
 #endif

@@ -1,0 +1,1 @@
+# make [install | uninstall | dist] [PREFIX=/usr/local] [DESTDIR=]
