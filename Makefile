@@ -1,7 +1,9 @@
-# make [deps] [all | demo | test | bench | fuzz | lint | format | docs | figures | clean] [config=release|sanitize]
+# make [deps] [all | demo | test | bench | fuzz | lint | format | docs | figures | clean] [VARIABLE=VALUE...]
+# docs/platforms.md has the variables. Keep to GNU Make 3.81 and POSIX tools, which macOS has.
 
 config ?= release
 CFLAGS ?= -O2 -g
+OPENMP = yes
 CORES = $(shell getconf _NPROCESSORS_ONLN)
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 
@@ -15,8 +17,9 @@ else ifeq ($(config),sanitize)
 else ifeq ($(config),fuzz)
   BUILD := build/fuzz
   CC := clang
-  SANITIZE := $(SANITIZERS) -fsanitize=fuzzer-no-link -DGN_FUZZ -DGN_SCALAR_ONLY \
-              -Wno-unknown-pragmas -Wno-unused-parameter
+  ISAS := scalar
+  OPENMP := no
+  SANITIZE := $(SANITIZERS) -fsanitize=fuzzer-no-link -DGN_FUZZ
 else
   $(error config is release, sanitize or fuzz)
 endif
@@ -38,33 +41,64 @@ clean:
 	rm -rf build
 else
 
-# ---- Flags ----
+# ---- The target ----
 
-LIBRARIES := yaml-0.1 libisal jansson
-WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wundef \
-            -Wfloat-conversion -Wno-missing-field-initializers -Wno-psabi $(if $(WERROR),-Werror)
-INCLUDES := -Iinclude -Isrc -I$(BUILD)/embedded -D_DEFAULT_SOURCE -D_DARWIN_C_SOURCE \
-            $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) stb))
-# These come last, so that a caller's CFLAGS cannot change a pixel.
-EXACT := -std=c17 -fno-fast-math -ffp-contract=off -fno-math-errno
-VECTORIZE := -fno-tree-vectorize
-OPENMP := $(if $(filter fuzz,$(config)),,-fopenmp)
-COMPILE = $(CC) $(INCLUDES) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(SANITIZE) $(OPENMP) $(EXACT) \
-          $(VECTORIZE) -fPIC -fvisibility=hidden -MMD -MP
-LINK = $(CC) $(CFLAGS) $(SANITIZE) $(OPENMP) $(LDFLAGS)
-LDLIBS += $(shell pkg-config --libs $(LIBRARIES)) -lm -ldl
-
-# Each *.simd.c is compiled once for each of these. src/base/isa.h has the same list.
+PKG_CONFIG ?= pkg-config
 MACHINE := $(shell $(CC) -dumpmachine)
-ISAS := scalar $(if $(filter x86_64%,$(MACHINE)),sse2 avx2 avx512) \
-        $(if $(filter aarch64% arm64%,$(MACHINE)),neon)
-ISAS := $(if $(filter fuzz,$(config)),scalar,$(ISAS))
+COMPILER := $(shell $(CC) --version | sed 1q)
+X86 := $(filter x86_64% amd64%,$(MACHINE))
+APPLE := $(findstring apple,$(MACHINE))
+CLANG := $(findstring clang,$(COMPILER))
+
+# Each *.simd.c is compiled once for each of ISAS, the best last. src/base/isa.h tests the CPU.
+MACHINE_ISAS := scalar $(if $(X86),sse2 avx2 avx512) $(if $(filter aarch64% arm64%,$(MACHINE)),neon)
+ISAS ?= $(MACHINE_ISAS)
+ifneq ($(if $(ISAS),$(filter-out $(MACHINE_ISAS),$(ISAS)),none),)
+  $(error ISAS takes one or more of: $(strip $(MACHINE_ISAS)))
+endif
+override ISAS := $(filter $(ISAS),$(MACHINE_ISAS))
 FLAGS_scalar := -DLANES=1
 FLAGS_sse2 := -DLANES=4
 FLAGS_neon := -DLANES=4
 FLAGS_avx2 := -DLANES=8 -mavx2 -mbmi -mbmi2 -mpopcnt
 FLAGS_avx512 := -DLANES=16 -mavx512bw -mavx512dq -mavx512vl -mbmi -mbmi2 -mpopcnt
 isa_flags = -DISA=$1 $(FLAGS_$1) -fwrapv
+isa_entry = X($1,RUNS_$1)
+
+# ---- Flags ----
+
+ifeq ($(OPENMP),no)
+  OPENMP_CFLAGS := -Wno-unknown-pragmas -Wno-unused-parameter
+else ifneq ($(findstring Apple,$(COMPILER)),)
+  LIBOMP := $(shell brew --prefix libomp)
+  OPENMP_CFLAGS := -Xpreprocessor -fopenmp -isystem $(LIBOMP)/include
+  OPENMP_LIBS := -L$(LIBOMP)/lib -lomp
+else
+  OPENMP_CFLAGS := -fopenmp
+  OPENMP_LIBS := -fopenmp
+endif
+
+LIBRARIES := yaml-0.1 libisal jansson
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wundef \
+            -Wfloat-conversion -Wno-missing-field-initializers -Wno-psabi \
+            $(if $(CLANG),-Wno-string-concatenation) $(if $(WERROR),-Werror)
+INCLUDES := -Iinclude -Isrc -I$(BUILD)/embedded -D_DEFAULT_SOURCE -D_DARWIN_C_SOURCE \
+            '-DEACH_ISA(X)=$(foreach isa,$(ISAS),$(call isa_entry,$(isa)))' \
+            $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(LIBRARIES) stb))
+LDLIBS += $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -lm $(if $(findstring linux,$(MACHINE)),-ldl)
+
+# A caller's flags cannot change a pixel. These are dropped, because no later flag undoes them with
+# every compiler: most link in code that makes the whole process flush small numbers to zero.
+INEXACT := -ffast-math -funsafe-math-optimizations -ffp-model=% -fdenormal-fp-math=% -mdaz-ftz \
+           -ffp-eval-method=% -fsingle-precision-constant -ftree-loop-vectorize -flto -flto=%
+exactly = $(patsubst -Ofast,-O3,$(filter-out $(INEXACT),$1))
+# The others are overruled by these, which come last.
+EXACT := -std=c17 -fno-fast-math -ffp-contract=off -fno-math-errno $(if $(X86),-mfpmath=sse)
+VECTORIZE := -fno-tree-vectorize -fno-tree-slp-vectorize
+
+COMPILE = $(call exactly,$(CC) $(INCLUDES) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)) $(SANITIZE) \
+          $(OPENMP_CFLAGS) $(EXACT) $(VECTORIZE) -fPIC -fvisibility=hidden -MMD -MP
+LINK = $(call exactly,$(CC) $(CFLAGS) $(LDFLAGS)) $(SANITIZE) $(OPENMP_LIBS)
 
 # ---- Sources ----
 
@@ -81,17 +115,24 @@ TEST_PROGRAMS := $(TESTS:%.c=$(BUILD)/%)
 
 all: $(BUILD)/gnomon
 
+# Everything is built anew when this text changes.
+SETTINGS := $(subst ',,$(COMPILER) $(filter-out -Werror,$(COMPILE)) $(LINK) $(LDLIBS))
+.PHONY: always
+$(BUILD)/settings: always
+	@mkdir -p $(@D)
+	@echo '$(SETTINGS)' | cmp -s - $@ || echo '$(SETTINGS)' > $@
+
 define compile
 @mkdir -p $(@D)
 @echo "  cc $(@:$(BUILD)/obj/%=%)"
 @$(COMPILE) $1 -c $< -o $@
 endef
 
-$(BUILD)/obj/%.o: %.c Makefile
+$(BUILD)/obj/%.o: %.c Makefile $(BUILD)/settings
 	$(call compile)
 
 define kernel_rule
-$(BUILD)/obj/%.$1.o: %.simd.c Makefile
+$(BUILD)/obj/%.$1.o: %.simd.c Makefile $(BUILD)/settings
 	$$(call compile,$(call isa_flags,$1))
 endef
 $(foreach isa,$(ISAS),$(eval $(call kernel_rule,$(isa))))
@@ -122,14 +163,14 @@ $(BUILD)/gnomon: $(call objects,$(CLI)) $(BUILD)/libgnomon.a
 
 $(BUILD)/tests/%: $(call objects,tests/%.c $(TEST_SUPPORT)) $(BUILD)/libgnomon.a
 	@mkdir -p $(@D)
-	@$(LINK) $^ $(LDLIBS) $(shell pkg-config --libs cmocka) -o $@
+	@$(LINK) $^ $(LDLIBS) $(shell $(PKG_CONFIG) --libs cmocka) -o $@
 
 # This test stands between gnomon and the allocator.
-$(BUILD)/tests/allocation_test: LDFLAGS += $(foreach name,malloc calloc realloc aligned_alloc free,-Wl,--wrap=$(name))
+$(BUILD)/tests/allocation_test: LINK += $(foreach name,malloc calloc realloc aligned_alloc free,-Wl,--wrap=$(name))
 
 FUZZ_SUPPORT := $(filter-out $(FUZZERS),$(wildcard tests/fuzz/*.c)) \
                 $(addprefix src/cli/,arguments.c choices.c outputs.c sequence.c)
-$(BUILD)/%_fuzz: LDFLAGS += $(foreach name,assimp_open child_start child_refuse,-Wl,--wrap=$(name))
+$(BUILD)/%_fuzz: LINK += $(foreach name,assimp_open child_start child_refuse,-Wl,--wrap=$(name))
 $(BUILD)/%_fuzz: $(call objects,tests/fuzz/%_fuzz.c $(FUZZ_SUPPORT)) $(BUILD)/libgnomon.a
 	@$(LINK) -fsanitize=fuzzer $^ $(LDLIBS) -o $@
 
@@ -177,6 +218,6 @@ lint: $(C_FILES:%=tidy/%)
 
 tidy/%:
 	@echo "  tidy $*"
-	@clang-tidy --quiet $* -- $(INCLUDES) $(WARNINGS) -std=c17 $(OPENMP) -fno-caret-diagnostics -Wno-string-concatenation \
-	    $(if $(filter %.simd.c,$*),$(call isa_flags,$(lastword $(filter-out avx512,$(ISAS)))))
+	@clang-tidy --quiet $* -- $(INCLUDES) $(WARNINGS) -std=c17 $(OPENMP_CFLAGS) -fno-caret-diagnostics -Wno-string-concatenation \
+	    $(if $(filter %.simd.c,$*),$(call isa_flags,$(lastword scalar $(filter-out avx512,$(ISAS)))))
 endif

@@ -230,10 +230,10 @@ INLINE Ints compress(unsigned bits, Ints values)
     Ints from = splat_int(both) >> 3 * lane_numbers();
     return (Ints)_mm256_permutevar8x32_epi32((Native)values, (Native)from);
 #else
-    Ints kept = values;
+    int32_t kept[LANES] = {0};
     for (int lane = 0, count = 0; lane < LANES; count += (int)(bits >> lane++ & 1))
         kept[count] = values[lane];
-    return kept;
+    return load_ints(kept);
 #endif
 }
 

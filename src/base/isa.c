@@ -18,15 +18,16 @@ bool isa_choose(const char *name, int *isa, gn_error *error)
     static const char *const known[] = {"scalar", "sse2", "avx2", "avx512", "neon", NULL};
     const bool supported[] = {EACH_ISA(SUPPORTED)};
     if (!name) {
-        for (int i = 0; i < COUNT(supported); i++)
-            if (supported[i])
-                *isa = i;
-        return true;
+        int best = COUNT(supported) - 1;
+        while (best > 0 && !supported[best])
+            best--;
+        name = built[best];
     }
     if (find_name(known, name) < 0)
         return fail_with(error, GN_BAD_INPUT, "no instruction set \"%s\"; %s", name,
                          suggest_name(known, name).text);
     *isa = find_name(built, name);
-    return (*isa >= 0 && supported[*isa]) ||
-           fail_with(error, GN_ENVIRONMENT, "this CPU does not run %s", name);
+    if (*isa < 0)
+        return fail_with(error, GN_ENVIRONMENT, "this build has no kernels for %s", name);
+    return supported[*isa] || fail_with(error, GN_ENVIRONMENT, "this CPU does not run %s", name);
 }

@@ -3,19 +3,14 @@
 
 #include "base/error.h"
 
-/* X(name, whether this CPU runs it), the best last. The Makefile has the same list. */
-#if defined(__x86_64__) && !defined(GN_SCALAR_ONLY)
+/* The Makefile defines EACH_ISA(X) as X(name, RUNS_name) for each one that it builds, the best
+ * last. These tell whether this CPU runs it. */
 #define CPU_HAS(feature) __builtin_cpu_supports(feature)
-#define EACH_ISA(X) \
-    X(scalar, true) \
-    X(sse2, true) \
-    X(avx2, CPU_HAS("avx2") && CPU_HAS("bmi2")) \
-    X(avx512, CPU_HAS("avx512bw") && CPU_HAS("avx512dq") && CPU_HAS("avx512vl"))
-#elif defined(__aarch64__) && !defined(GN_SCALAR_ONLY)
-#define EACH_ISA(X) X(scalar, true) X(neon, true)
-#else
-#define EACH_ISA(X) X(scalar, true)
-#endif
+#define RUNS_scalar true
+#define RUNS_sse2 true
+#define RUNS_avx2 (CPU_HAS("avx2") && CPU_HAS("bmi2"))
+#define RUNS_avx512 (CPU_HAS("avx512bw") && CPU_HAS("avx512dq") && CPU_HAS("avx512vl"))
+#define RUNS_neon true
 
 /* Arrays that kernels read are padded by this many items. */
 enum { MAX_LANES = 16 };
