@@ -134,6 +134,29 @@ TEST(gltf_files_survive_any_failed_allocation)
     fail_each_allocation("tests/fuzz/seeds/model.gltf", "{size: 32}");
 }
 
-RUN_TESTS(CASE(scene_files_survive_any_failed_allocation),
+TEST(a_frame_drawn_again_allocates_nothing)
+{
+    static const char *const filters[] = {"tent5", "pcss", "msm", "sdf"};
+    gn_context *context = gn_context_create(NULL, &error);
+    for (int i = 0; i < COUNT(filters); i++) {
+        gn_scene *scene =
+            load_scene(context, "scenes/room.yaml",
+                       text_of("image={width: 150, height: 40, samples: 2};shadow={size: 64, "
+                               "field_size: 16, contact: true, filter: %s}",
+                               filters[i]));
+        gn_image image = {0};
+        assert_ok(gn_render(context, scene, NULL, &image, &error));
+        heap.failed = false, heap.until_failure = 0, heap.watching = true;
+        bool ok = gn_render(context, scene, NULL, &image, &error);
+        heap.watching = false;
+        assert_that(ok && !heap.failed, "%s allocates", filters[i]);
+        gn_image_free(&image);
+        gn_scene_destroy(scene);
+    }
+    gn_context_destroy(context);
+}
+
+RUN_TESTS(CASE(a_frame_drawn_again_allocates_nothing),
+          CASE(scene_files_survive_any_failed_allocation),
           CASE(obj_files_survive_any_failed_allocation),
           CASE(gltf_files_survive_any_failed_allocation))

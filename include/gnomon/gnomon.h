@@ -1,7 +1,9 @@
 /* gnomon: shadow maps on the CPU, sampled as a GPU samples them.
  *
  * A function that can fail takes a gn_error, which must not be NULL. On failure it fills the
- * error and returns false or NULL. Nothing here prints or exits.
+ * error and returns false or NULL. Nothing here prints or exits, and there is no
+ * global state: two contexts may work on two threads. Results do not depend on the caller's locale
+ * or floating-point mode, which are restored before a function returns.
  *
  * Coordinates are right-handed with +Y up, angles are in degrees, and row 0 of an image is its
  * top. */
@@ -28,12 +30,13 @@ const char *gn_version(void);
 
 /* ---- Errors ---- */
 
-/* The values are the command's exit codes. */
+/* Up to 3, the values are the command's exit codes. */
 typedef enum gn_status {
     GN_OK = 0,
     GN_CHECK_FAILED = 1,
     GN_BAD_INPUT = 2,
-    GN_ENVIRONMENT = 3 /* no memory, an output that cannot be written, a missing optional part */
+    GN_ENVIRONMENT = 3, /* no memory, an output that cannot be written, a missing optional part */
+    GN_CANCELLED = 4
 } gn_status;
 
 typedef struct gn_error {
@@ -67,6 +70,15 @@ void gn_image_free(gn_image *image);
 /* Holds loaded meshes and the working memory of a frame. One thread uses it at a time. */
 typedef struct gn_context gn_context;
 
+/* The source of all that a context and its scenes keep, and of a frame's working memory. One thread
+ * calls it at a time. `allocate` may return NULL. Images that gnomon allocates, what a load frees
+ * before it returns, and other libraries' memory come from malloc. */
+typedef struct gn_allocator {
+    void *(*allocate)(void *user, size_t size, size_t alignment); /* size is a multiple of it */
+    void (*release)(void *user, void *memory);
+    void *user;
+} gn_allocator;
+
 /* The first three change no pixel. */
 typedef struct gn_context_options {
     int threads;     /* 0 for one a core */
@@ -78,8 +90,10 @@ typedef struct gn_context_options {
     /* NULL, or told what is amiss in a model that loads all the same, such as a missing texture. */
     void (*warn)(void *user, const char *path, const char *message);
     void *warn_user;
+    gn_allocator allocator; /* both functions NULL for the C library's */
 } gn_context_options;
 
+/* All cores, the best instruction set, and the shortcuts. */
 gn_context_options gn_default_context_options(void);
 
 /* `options` may be NULL. */
@@ -108,8 +122,38 @@ gn_scene *gn_scene_load(gn_context *context, const char *path, gn_error *error);
 
 /* Sets a dotted key to a one-line YAML value: ("lights.0.angle", "2"). Keys that start with
  * "shadow" apply to every light. The index one past a list's end adds an item. Paths are
- * relative to the working directory. On failure the scene is as it was. */
+ * relative to the working directory. On failure the scene is as it was. Each call keeps about
+ * the size of its text until the scene is destroyed. */
 bool gn_scene_set(gn_scene *scene, const char *key, const char *value, gn_error *error);
+
+/* The same for a number, or for a list of up to 32: a position, a colour, a matrix. */
+bool gn_scene_set_numbers(gn_scene *scene, const char *key, const float *numbers, int count,
+                          gn_error *error);
+
+/* Triangles in the caller's arrays. */
+typedef struct gn_mesh {
+    const float *positions; /* x, y and z of each vertex */
+    const float *normals;   /* the same, or NULL to find them from the faces */
+    size_t stride;          /* in both arrays, the bytes from one vertex to the next */
+    size_t vertex_count;
+    const void *indices; /* three for each triangle; NULL takes the vertices in threes */
+    size_t index_size;   /* 2 or 4 bytes */
+    size_t index_count;
+    /* NULL, or 16 numbers for each instance, with the translation in the last four. */
+    const float *transforms;
+    size_t instance_count;
+    double crease; /* without normals, faces that meet at less than this angle are smoothed */
+} gn_mesh;
+
+/* No triangles yet: packed vertices, 32-bit indices and one instance. */
+gn_mesh gn_default_mesh(void);
+
+/* Copies the mesh into a new last object, whose keys can then be set: "objects.0.cast". On failure
+ * the scene is as it was. */
+bool gn_scene_add_mesh(gn_scene *scene, const gn_mesh *mesh, gn_error *error);
+
+/* A new object's index is the count before it is added. */
+int gn_scene_object_count(const gn_scene *scene);
 
 /* At least 1. */
 int gn_scene_light_count(const gn_scene *scene);
@@ -148,22 +192,28 @@ typedef enum gn_view {
                         red */
 } gn_view;
 
+/* By the name that `--view` takes, such as "shadow-map". */
 bool gn_view_from_name(const char *name, gn_view *view, gn_error *error);
 
 typedef struct gn_render_options {
     gn_view view;
     gn_pixel_type type; /* GN_UINT8 or GN_FLOAT */
     int light;          /* the one that stands for "the first light" above */
-    /* NULL, or told how far a slow frame has come, by the thread that called gn_render. */
-    void (*progress)(void *user, size_t done, size_t total);
+    /* NULL, or told how far the frame has come, by the thread that called gn_render. If it returns
+     * false, gn_render fails with GN_CANCELLED and leaves the caller's image partly drawn. */
+    bool (*progress)(void *user, size_t done, size_t total);
     void *progress_user;
 } gn_render_options;
 
+/* The colour view in 8 bits. */
 gn_render_options gn_default_render_options(void);
 
 /* Draws a whole frame. If image->pixels is NULL, the image is allocated: release it with
  * gn_image_free. Otherwise it must have the frame's size, channels and type, and is overwritten.
- * `options` may be NULL. */
+ * `options` may be NULL.
+ *
+ * The context keeps the working memory, so the same frame again allocates nothing. The exceptions
+ * are ray tracing (the filter `reference` and GN_VIEW_ERROR) and users' shaders. */
 bool gn_render(gn_context *context, const gn_scene *scene, const gn_render_options *options,
                gn_image *image, gn_error *error);
 

@@ -1,5 +1,6 @@
 #include "api/handles.h"
 
+#include "api/caller_state.h"
 #include "base/isa.h"
 #include "trace/embree.h"
 
@@ -16,16 +17,22 @@ gn_context_options gn_default_context_options(void)
 gn_context *gn_context_create(const gn_context_options *options, gn_error *error)
 {
     gn_context_options defaults = gn_default_context_options();
-    gn_context *context = calloc(1, sizeof *context);
+    options = options ? options : &defaults;
+    const gn_allocator *allocator = options->allocator.allocate ? &options->allocator : NULL;
+    if (!allocator != !options->allocator.release &&
+        !fail_with(error, GN_BAD_INPUT, "allocator: expected both functions, or neither"))
+        return NULL;
+    gn_context *context = allocate_from(allocator, sizeof *context);
     if (!context && !fail_memory(error))
         return NULL;
-    options = options ? options : &defaults;
+    *context = (gn_context){.library.options = *options};
     Library *library = &context->library;
-    library->options = *options;
+    library->memory.allocator = allocator ? &library->options.allocator : NULL;
     if (options->asset_root)
         library->options.asset_root = arena_print(&library->memory, "%s", options->asset_root);
     if ((library->options.asset_root || !options->asset_root || fail_memory(error)) &&
         renderer_init(&context->renderer, options, error)) {
+        context->renderer.memory.allocator = library->memory.allocator;
         context->renderer.open_tracer = embree_open;
         context->renderer.close_tracer = embree_close;
         context->renderer.shaders = shader_filters_runner(&context->shaders);
@@ -42,7 +49,7 @@ void gn_context_destroy(gn_context *context)
     shader_filters_close(&context->shaders);
     arena_free(&context->renderer.memory);
     arena_free(&context->library.memory);
-    free(context);
+    release_to(context->library.memory.allocator, context);
 }
 
 const char *gn_context_isa(const gn_context *context)
@@ -64,8 +71,11 @@ bool gn_render(gn_context *context, const gn_scene *scene, const gn_render_optio
                gn_image *image, gn_error *error)
 {
     gn_render_options defaults = gn_default_render_options();
-    return render_frame(&context->renderer, &scene->scene, options ? options : &defaults, image,
-                        error);
+    CallerState caller = enter_library();
+    bool ok = render_frame(&context->renderer, &scene->scene, options ? options : &defaults, image,
+                           error);
+    leave_library(&caller);
+    return ok;
 }
 
 static bool sample(gn_context *context, const gn_scene *settings, const gn_image *map, bool cube,
@@ -75,7 +85,10 @@ static bool sample(gn_context *context, const gn_scene *settings, const gn_image
     if (light->shadow.filter == FILTER_shader)
         return fail_with(error, GN_BAD_INPUT,
                          "a shader filters whole frames; `gnomon shader check` tries one on a map");
-    return sample_map(&context->renderer, light, map, cube, lookups, count, results, error);
+    CallerState caller = enter_library();
+    bool ok = sample_map(&context->renderer, light, map, cube, lookups, count, results, error);
+    leave_library(&caller);
+    return ok;
 }
 
 bool gn_sample(gn_context *context, const gn_scene *settings, const gn_image *map,

@@ -1,5 +1,6 @@
 #include "api/handles.h"
 
+#include "api/caller_state.h"
 #include "base/image.h"
 #include "base/text.h"
 #include "io/yaml_file.h"
@@ -16,7 +17,7 @@ static const Model *model_of(gn_scene *handle, const Object *object, gn_error *e
 }
 
 /* An object with neither a mesh nor a shape is left for validation to report. */
-static bool load_models(gn_scene *handle, int first, int end, gn_error *error)
+bool load_models(gn_scene *handle, int first, int end, gn_error *error)
 {
     for (int i = first; i < end; i++) {
         Object *object = scene_object(&handle->scene, i);
@@ -34,6 +35,7 @@ static bool load_models(gn_scene *handle, int first, int end, gn_error *error)
 static bool read_captured_map(gn_scene *handle, ShadowSettings *shadow, gn_error *error)
 {
     gn_image file;
+    file_log_add(handle->context->library.log, shadow->map);
     if (!gn_image_read(shadow->map, &file, error))
         return blame(&(Trail){.key = "shadow.map"}, shadow->origin, error);
     float *depths =
@@ -53,7 +55,7 @@ static bool read_captured_map(gn_scene *handle, ShadowSettings *shadow, gn_error
     return ok;
 }
 
-static bool load_captured_maps(gn_scene *handle, gn_error *error)
+bool load_captured_maps(gn_scene *handle, gn_error *error)
 {
     for (int i = 0; i < handle->scene.lights.count; i++) {
         ShadowSettings *shadow = &scene_light(&handle->scene, i)->shadow;
@@ -68,12 +70,26 @@ int gn_scene_light_count(const gn_scene *scene)
     return scene->scene.lights.count;
 }
 
-gn_scene *gn_scene_create(gn_context *context, gn_error *error)
+int gn_scene_object_count(const gn_scene *scene)
 {
-    gn_scene *handle = calloc(1, sizeof *handle);
+    return scene->scene.objects.count;
+}
+
+static gn_scene *new_handle(gn_context *context, gn_error *error)
+{
+    const gn_allocator *allocator = context->library.memory.allocator;
+    gn_scene *handle = allocate_from(allocator, sizeof *handle);
     if (!handle && !fail_memory(error))
         return NULL;
-    handle->context = context;
+    *handle = (gn_scene){context, {.allocator = allocator}};
+    return handle;
+}
+
+static gn_scene *empty_scene(gn_context *context, gn_error *error)
+{
+    gn_scene *handle = new_handle(context, error);
+    if (!handle)
+        return NULL;
     Scene *scene = &handle->scene;
     Binder binder = {&handle->memory, NULL, error};
     if (bind_defaults(&binder, &scene_section, scene) && scene_ensure_light(&binder, scene)) {
@@ -85,17 +101,27 @@ gn_scene *gn_scene_create(gn_context *context, gn_error *error)
     return NULL;
 }
 
+gn_scene *gn_scene_create(gn_context *context, gn_error *error)
+{
+    CallerState caller = enter_library();
+    gn_scene *scene = empty_scene(context, error);
+    leave_library(&caller);
+    return scene;
+}
+
 void gn_scene_destroy(gn_scene *scene)
 {
-    if (scene)
-        arena_free(&scene->memory);
-    free(scene);
+    if (!scene)
+        return;
+    arena_free(&scene->memory);
+    release_to(scene->memory.allocator, scene);
 }
 
 static bool read_scene_file(gn_scene *handle, const char *path, gn_error *error)
 {
     Arena scratch = {0};
     Binder binder = {&handle->memory, path, error};
+    file_log_add(handle->context->library.log, path);
     const Node *root = yaml_file_read(&scratch, path, error);
     bool ok = root && bind_section(&binder, &scene_section, &handle->scene, root, NULL) &&
               scene_ensure_light(&binder, &handle->scene);
@@ -115,9 +141,9 @@ bool is_scene_file(const char *path)
     return ends_with(path, ".yaml") || ends_with(path, ".yml") || ends_with(path, ".json");
 }
 
-gn_scene *gn_scene_load(gn_context *context, const char *path, gn_error *error)
+static gn_scene *load_scene(gn_context *context, const char *path, gn_error *error)
 {
-    gn_scene *handle = gn_scene_create(context, error);
+    gn_scene *handle = empty_scene(context, error);
     if (!handle)
         return NULL;
     path = arena_text(&handle->memory, path, strlen(path));
@@ -133,39 +159,18 @@ gn_scene *gn_scene_load(gn_context *context, const char *path, gn_error *error)
     return NULL;
 }
 
+gn_scene *gn_scene_load(gn_context *context, const char *path, gn_error *error)
+{
+    CallerState caller = enter_library();
+    gn_scene *scene = load_scene(context, path, error);
+    leave_library(&caller);
+    return scene;
+}
+
 gn_scene *scene_derive(const gn_scene *original, gn_error *error)
 {
-    gn_scene *derived = malloc(sizeof *derived);
-    if (!derived && !fail_memory(error))
-        return NULL;
-    *derived = (gn_scene){original->context, .scene = original->scene};
-    derived->scene.lights.room = derived->scene.lights.count;
-    derived->scene.objects.room = derived->scene.objects.count;
+    gn_scene *derived = new_handle(original->context, error);
+    if (derived)
+        derived->scene = original->scene;
     return derived;
-}
-
-bool scene_set_node(gn_scene *scene, const char *key, const Node *value, const char *base,
-                    gn_error *error)
-{
-    Binder binder = {&scene->memory, base, error};
-    Scene *fields = &scene->scene, before = *fields;
-    bool ok = scene_assign(&binder, fields, key, value) && scene_ensure_light(&binder, fields);
-    /* A list that was changed has moved; one that only grew may not have. */
-    int unchanged = fields->objects.items == before.objects.items ? before.objects.count : 0;
-    ok = ok && load_models(scene, unchanged, fields->objects.count, error) &&
-         load_captured_maps(scene, error);
-    if (!ok)
-        *fields = before;
-    return ok;
-}
-
-bool gn_scene_set(gn_scene *scene, const char *key, const char *value, gn_error *error)
-{
-    Arena scratch = {0};
-    Origin origin = {arena_print(&scene->memory, "%.100s=%.100s", key, value), 0};
-    const Node *node =
-        origin.file || fail_memory(error) ? node_parse(&scratch, value, origin, error) : NULL;
-    bool ok = node && scene_set_node(scene, key, node, NULL, error);
-    arena_free(&scratch);
-    return ok;
 }

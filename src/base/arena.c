@@ -49,17 +49,31 @@ void *allocate_aligned(size_t size)
     return memory;
 }
 
+void *allocate_from(const gn_allocator *allocator, size_t size)
+{
+    return allocator ? allocator->allocate(allocator->user, round_up(size, CACHE_LINE), CACHE_LINE)
+                     : allocate_aligned(size);
+}
+
+void release_to(const gn_allocator *allocator, void *memory)
+{
+    if (allocator && memory)
+        allocator->release(allocator->user, memory);
+    else
+        free(memory);
+}
+
 static bool move_to_next_block(Arena *arena, size_t size)
 {
     ArenaBlock **link = arena->current ? &arena->current->next : &arena->first;
     ArenaBlock *spare = *link;
     if (!spare || spare->size < size) {
         size = size > SMALLEST_BLOCK ? size : SMALLEST_BLOCK;
-        ArenaBlock *block = allocate_aligned(sizeof *block + size);
+        ArenaBlock *block = allocate_from(arena->allocator, sizeof *block + size);
         if (!block)
             return false;
         *block = (ArenaBlock){.next = spare ? spare->next : NULL, .size = size};
-        free(spare);
+        release_to(arena->allocator, spare);
         *link = block;
     }
     arena->current = *link;
@@ -112,7 +126,7 @@ char *arena_print(Arena *arena, const char *format, ...)
 
 void arena_discard(Arena *arena, const void *start, size_t size)
 {
-    for (ArenaBlock *block = arena->first; block; block = block->next) {
+    for (ArenaBlock *block = arena->first; block && !arena->allocator; block = block->next) {
         size_t offset = (uintptr_t)start - (uintptr_t)block->bytes;
         size_t lead = -(uintptr_t)start % HUGE_PAGE;
         if (offset > block->size || size > block->size - offset || size < lead + HUGE_PAGE)
@@ -125,16 +139,16 @@ void arena_discard(Arena *arena, const void *start, size_t size)
 
 void arena_rewind(Arena *arena)
 {
-    *arena = (Arena){.first = arena->first};
+    *arena = (Arena){.first = arena->first, .allocator = arena->allocator};
 }
 
 void arena_free(Arena *arena)
 {
     ArenaBlock *block = arena->first;
-    *arena = (Arena){0};
+    *arena = (Arena){.allocator = arena->allocator};
     while (block) {
         ArenaBlock *next = block->next;
-        free(block);
+        release_to(arena->allocator, block);
         block = next;
     }
 }

@@ -11,6 +11,7 @@ typedef struct ArenaBlock ArenaBlock;
 typedef struct {
     ArenaBlock *first, *current;
     size_t used;
+    const gn_allocator *allocator; /* NULL for the C library's */
 } Arena;
 
 /* Uninitialised room for `count` items, or NULL. Pieces of 64 bytes or more are aligned to 64. */
@@ -24,7 +25,7 @@ char *arena_text(Arena *arena, const char *text, size_t length);
 PRINTF_LIKE(2) char *arena_print(Arena *arena, const char *format, ...);
 
 /* Gives the system the memory under part of a piece, whose contents are lost. Memory that is not
- * the arena's is left alone. */
+ * the arena's, or that a caller's allocator gave, is left alone. */
 void arena_discard(Arena *arena, const void *start, size_t size);
 
 /* Forgets every piece but keeps the memory, so the same requests again allocate nothing. */
@@ -33,3 +34,7 @@ void arena_free(Arena *arena);
 
 /* For a large buffer that lives by itself: aligned to 64, and released with free(). */
 void *allocate_aligned(size_t size);
+
+/* The same from an allocator, which may be NULL. */
+void *allocate_from(const gn_allocator *allocator, size_t size);
+void release_to(const gn_allocator *allocator, void *memory);

@@ -17,9 +17,10 @@ typedef struct {
     gn_image facing, visibility;
 } Truth;
 
-static void show_tracing(void *user, size_t done, size_t total)
+static bool show_tracing(void *user, size_t done, size_t total)
 {
     ((const Scorer *)user)->contest->progress("tracing the reference", done, total);
+    return true;
 }
 
 static bool render(Scorer *scorer, const gn_scene *scene, gn_view view, bool is_truth,

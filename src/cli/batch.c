@@ -16,7 +16,7 @@ enum { NO_LIGHT = -1, POLL_MILLISECONDS = 100 };
 
 /* Adds what the log cannot see for itself: what a child process read, and what is read only later,
  * by a frame. */
-static void log_sources(const Scene *scene, const Scene *already_logged)
+static void log_sources(FileLog *log, const Scene *scene, const Scene *already_logged)
 {
     bool same_objects = already_logged && scene->objects.items == already_logged->objects.items &&
                         scene->objects.count == already_logged->objects.count;
@@ -24,44 +24,39 @@ static void log_sources(const Scene *scene, const Scene *already_logged)
     for (int i = 0; !same_objects && i < scene->objects.count; i++) {
         const Model *model = scene_object(scene, i)->model;
         for (int file = 0; model && model != last && file < model->file_count; file++)
-            file_log_add(model->files[file]);
+            file_log_add(log, model->files[file]);
         last = model;
     }
     for (int i = 0; i < scene->lights.count; i++)
         if (scene_light(scene, i)->shadow.shader.file)
-            shader_identity(&scene_light(scene, i)->shadow, false);
+            shader_identity(&scene_light(scene, i)->shadow, false, log);
 }
 
 /* Each input has a context of its own, so that its models go when it is done. Every frame is tried,
  * so that a bad value is refused before anything is drawn. */
 static bool open_input(RenderBatch *batch, int input, bool warns, Setup *setup, gn_error *error)
 {
-    file_log_free(&batch->sources[input]);
-    file_log_use(&batch->sources[input]);
-    file_log_add(batch->inputs.paths[input]);
+    FileLog *log = &batch->sources[input];
+    file_log_free(log);
+    file_log_add(log, batch->inputs.paths[input]);
     *setup = (Setup){open_context(batch->arguments, error)};
     if (!setup->context)
         return false;
+    setup->context->library.log = log;
     if (!warns)
         setup->context->library.options.warn = NULL;
     setup->scene = gn_scene_load(setup->context, batch->inputs.paths[input], error);
     if (!setup->scene || !apply_settings(setup->scene, batch->arguments, error))
         return false;
-    log_sources(&setup->scene->scene, NULL);
+    log_sources(log, &setup->scene->scene, NULL);
     for (int frame = 0; frame < batch->inputs.frames; frame++) {
         gn_scene *scene = frame_scene(&batch->sequence, frame, setup->scene, error);
         if (!scene)
             return false;
-        log_sources(&scene->scene, &setup->scene->scene);
+        log_sources(log, &scene->scene, &setup->scene->scene);
         gn_scene_destroy(scene);
     }
-    return !batch->sources[input].incomplete || fail_memory(error);
-}
-
-static void close_input(Setup *setup)
-{
-    file_log_use(NULL);
-    close_setup(setup);
+    return !log->incomplete || fail_memory(error);
 }
 
 static bool some_output_exists(const RenderBatch *batch)
@@ -86,7 +81,7 @@ static void find_sources(RenderBatch *batch)
         Setup setup;
         gn_error reported_later;
         open_input(batch, input, false, &setup, &reported_later);
-        close_input(&setup);
+        close_setup(&setup);
     }
 }
 
@@ -169,7 +164,7 @@ static bool render_input(RenderBatch *batch, int input, gn_error *error)
             ok = render_picture(batch, scene, input, frame, light, error);
         gn_scene_destroy(scene);
     }
-    close_input(&setup);
+    close_setup(&setup);
     hide_progress();
     return ok;
 }

@@ -1,5 +1,7 @@
 #include "cli/progress.h"
 
+#include "io/clock.h"
+
 #include <stdio.h>
 #include <unistd.h>
 
@@ -23,4 +25,16 @@ void show_progress(const char *label, size_t done, size_t total)
     else if (has_terminal())
         fprintf(stderr, "\r%s [%-*.*s] %zu/%zu\033[K", label, width,
                 (int)(done * (size_t)width / total), full, done, total);
+}
+
+bool show_slow_frame(void *label, size_t done, size_t total)
+{
+    const double patience = 250;
+    static _Thread_local double start;
+    start = start > 0 ? start : milliseconds_now();
+    if (milliseconds_now() - start > patience)
+        show_progress(label, done, total);
+    if (done == total)
+        start = 0;
+    return true;
 }

@@ -103,17 +103,12 @@ void close_setup(Setup *setup)
     gn_context_destroy(setup->context);
 }
 
-static void show_tiles(void *user, size_t done, size_t total)
-{
-    (void)user;
-    show_progress("tracing", done, total);
-}
-
 bool render_options(const Arguments *arguments, const char *output, gn_render_options *options,
                     gn_error *error)
 {
     *options = gn_default_render_options();
-    options->progress = show_tiles;
+    options->progress = show_slow_frame;
+    options->progress_user = "rendering";
     if (output && ends_with(output, ".pfm"))
         options->type = GN_FLOAT;
     else if (output && !ends_with(output, ".png") && strncmp(output, "/dev/", 5) != 0)

@@ -100,15 +100,9 @@ static bool read_crop(Sheet *sheet, const char *text, gn_error *error)
     return true;
 }
 
-static void show_frame(void *label, size_t done, size_t total)
-{
-    show_progress(label, done, total);
-}
-
 static bool render(Job *job, int choice, int zoom, gn_image *picture, gn_error *error)
 {
     show_progress(zoom > 1 ? "crops" : "pictures", (size_t)choice, (size_t)job->sheet.count);
-    job->options.progress = show_frame;
     job->options.progress_user = "a slow picture";
     gn_scene *scene = sweep_scene(&job->sweep, choice, job->setup.scene, error);
     bool ok =

@@ -9,6 +9,7 @@ enum { LARGEST_FILE = 1 << 28, MAX_SOURCES = 1024 };
 
 typedef struct {
     const ShaderSettings *settings;
+    FileLog *log;
     Arena memory;
     uint64_t hash;
     uint64_t sources[MAX_SOURCES]; /* the hashes of those that have been read */
@@ -50,6 +51,8 @@ static const char *path_beside(Arena *arena, const char *base, const char *name)
 static bool add_file(Hasher *hasher, const char *path, Bytes *contents)
 {
     gn_error ignored;
+    if (path)
+        file_log_add(hasher->log, path);
     if (!path || !file_read(&hasher->memory, path, LARGEST_FILE, contents, &ignored))
         return false;
     hasher->hash = hashed(hasher->hash, contents->bytes, contents->size + 1);
@@ -95,14 +98,14 @@ static void add_source(Hasher *hasher, const char *path)
     }
 }
 
-uint64_t shader_identity(const ShadowSettings *shadow, bool cube)
+uint64_t shader_identity(const ShadowSettings *shadow, bool cube, FileLog *log)
 {
     const ShaderSettings *settings = &shadow->shader;
     const int state[] = {settings->dialect,  cube,
                          shadow->format,     shadow->sampler,
                          shadow->wrap,       shadow->compare,
                          shadow->reversed_z, shadow->depth_range};
-    Hasher hasher = {settings, .hash = 1};
+    Hasher hasher = {settings, log, .hash = 1};
     for (size_t i = 0; i < sizeof state / sizeof state[0]; i++)
         hasher.hash = hashed(hasher.hash, &(uint8_t){(uint8_t)state[i]}, 1);
     const Tree *trees[] = {&settings->uniforms, &settings->textures, &settings->defines,

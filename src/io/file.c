@@ -1,7 +1,6 @@
 #include "io/file.h"
 
 #include "base/maths.h"
-#include "io/file_log.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -32,7 +31,6 @@ bool file_read(Arena *arena, const char *path, size_t limit, Bytes *contents, gn
 {
     Origin origin = {path, 0};
     struct stat status = {0};
-    file_log_add(path);
     FILE *file = fopen(path, "rb");
     if (!file)
         return fail_at(error, origin, "cannot read it: %s", strerror(errno));

@@ -7,8 +7,6 @@
 #define st_ctim st_ctimespec
 #endif
 
-static _Thread_local FileLog *in_use;
-
 /* The time is that of the last change, which `cp -p` and archivers cannot set back. */
 FileState file_state(const char *path)
 {
@@ -19,22 +17,17 @@ FileState file_state(const char *path)
                        file.st_ctim.tv_sec, file.st_ctim.tv_nsec};
 }
 
-void file_log_use(FileLog *log)
+void file_log_add(FileLog *log, const char *path)
 {
-    in_use = log;
-}
-
-void file_log_add(const char *path)
-{
-    if (!in_use)
+    if (!log)
         return;
-    for (size_t i = 0; i < in_use->files.count; i++)
-        if (strcmp(in_use->files.items[i].path, path) == 0)
+    for (size_t i = 0; i < log->files.count; i++)
+        if (strcmp(log->files.items[i].path, path) == 0)
             return;
     char *copy = strdup(path);
-    if (!copy || !PUSH(in_use->files, (LoggedFile){copy, file_state(path)})) {
+    if (!copy || !PUSH(log->files, (LoggedFile){copy, file_state(path)})) {
         free(copy);
-        in_use->incomplete = true;
+        log->incomplete = true;
     }
 }
 

@@ -28,11 +28,8 @@ typedef struct {
     bool incomplete; /* there was no memory for an entry */
 } FileLog;
 
-/* From now on, what this thread reads goes into the log; NULL ends that. */
-void file_log_use(FileLog *log);
-
-/* file_read() calls this. So does whatever looks for a file in vain. */
-void file_log_add(const char *path);
+/* Call it before a file is read, or where one is looked for in vain. The log may be NULL. */
+void file_log_add(FileLog *log, const char *path);
 
 /* Takes each file's state anew, and tells whether one differs. */
 bool file_log_refresh(FileLog *log);

@@ -268,7 +268,7 @@ bool read_asset_file(Loader *loader, const char *from, const char *name, AssetKi
                         : arena_print(loader->arena, "%s%s", folder.text, spelled.text);
     if (search.out_of_memory || !asset->path || !PUSH(loader->files, asset->path))
         return fail_memory(reason);
-    file_log_add(asset->path);
+    file_log_add(loader->log, asset->path);
     if (!found)
         return fail_with(
             reason, GN_BAD_INPUT,

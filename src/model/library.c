@@ -53,11 +53,8 @@ static bool identify(const Object *object, Identity *identity, gn_error *error)
         return true;
     Origin origin = {object->path, 0};
     struct stat file;
-    if (stat(object->path, &file) != 0) {
-        set_error(error, GN_BAD_INPUT, origin, "cannot read it: %s", strerror(errno));
-        file_log_add(object->path);
-        return false;
-    }
+    if (stat(object->path, &file) != 0)
+        return fail_at(error, origin, "cannot read it: %s", strerror(errno));
     if (!S_ISREG(file.st_mode))
         return fail_at(error, origin, "expected a regular file");
     if (!format_of(object->path))
@@ -94,7 +91,8 @@ static const Model *read_model(Library *library, const Object *object, int threa
                      threads,
                      read_asset_file,
                      library->options.asset_root,
-                     error};
+                     error,
+                     library->log};
     if (!object->path)
         return loader_finish(&loader, "shape", read_shape(&loader, object));
     loader.path = arena_print(&library->memory, "%s", object->path);
@@ -110,6 +108,8 @@ static const Model *read_model(Library *library, const Object *object, int threa
 
 const Model *library_model(Library *library, const Object *object, int threads, gn_error *error)
 {
+    if (object->path)
+        file_log_add(library->log, object->path);
     Identity identity;
     if (!identify(object, &identity, error))
         return NULL;

@@ -4,6 +4,7 @@
 
 #include "base/table.h"
 #include "io/file.h"
+#include "io/file_log.h"
 #include "scene/model.h"
 
 enum { MAX_MODEL_NESTING = 4096 };
@@ -34,6 +35,7 @@ struct Loader {
     ReadAsset *read_asset;
     const char *asset_root; /* NULL, or a further folder that paths may reach */
     gn_error *error;
+    FileLog *log; /* NULL, or told of each asset */
 
     Arena scratch; /* lives until loader_finish() */
     LIST(ModelPart) parts;

@@ -1,5 +1,7 @@
 /* Finds where on the screen each cluster can draw, a vector of clusters at a time. */
 #include "base/lanes3.h"
+
+#include "base/parallel.h"
 #include "raster/outcodes.h"
 #include "raster/raster.h"
 
@@ -96,13 +98,25 @@ static Placement *place_clusters(const RasterPass *pass, int instance, int first
     return next;
 }
 
-static int place_instance(const RasterPass *pass, int instance)
+typedef struct {
+    const RasterPass *pass;
+    SidePlanes sides;
+    int *counts; /* of each instance's placements */
+} Binning;
+
+static void place_instance(void *job, int index)
 {
-    Placement *start = pass->placements + pass->first_placement[instance], *next = start;
-    pass_take_instance(pass, instance);
-    for (int first = 0; first < pass->instances[instance].mesh->cluster_count; first += LANES)
-        next = place_clusters(pass, instance, first, next);
-    return (int)(next - start);
+    const Binning *binning = job;
+    const RasterPass *pass = binning->pass;
+    const Instance *instance = &pass->instances[index];
+    bool culls = pass->view.shortcuts && !pass->shifts;
+    Placement *start = pass->placements + pass->first_placement[index], *next = start;
+    if (has_role(instance, pass->view.role) && !(culls && lies_aside(instance, &binning->sides))) {
+        pass_take_instance(pass, index);
+        for (int first = 0; first < instance->mesh->cluster_count; first += LANES)
+            next = place_clusters(pass, index, first, next);
+    }
+    binning->counts[index] = (int)(next - start);
 }
 
 bool simd(bin_pass)(RasterPass *pass, Arena *arena, const Stage *stage, const RasterView *view)
@@ -110,15 +124,8 @@ bool simd(bin_pass)(RasterPass *pass, Arena *arena, const Stage *stage, const Ra
     int *counts = TAKE(arena, int, stage->instance_count);
     if (!counts || !pass_begin(pass, arena, stage, view))
         return false;
-    SidePlanes sides = side_planes(&view->to_clip);
-    bool culls = view->shortcuts && !pass->shifts;
-#pragma omp parallel for num_threads(stage->threads) schedule(guided)
-    for (int i = 0; i < stage->instance_count; i++) {
-        const Instance *instance = &stage->instances[i];
-        counts[i] = has_role(instance, view->role) && !(culls && lies_aside(instance, &sides))
-                        ? place_instance(pass, i)
-                        : 0;
-    }
+    in_parallel(stage->threads, stage->instance_count, place_instance,
+                &(Binning){pass, side_planes(&view->to_clip), counts});
     for (int i = 0; i < stage->instance_count; pass->placement_count += counts[i++])
         for (int k = 0; k < counts[i]; k++)
             pass->placements[pass->placement_count + k] =

@@ -18,9 +18,14 @@ static inline Rectangle whole_image(const gn_image *image)
 /* False if there is no memory. */
 bool crew_create(Crew *crew, Renderer *renderer, const Frame *frame);
 
-/* The area starts at a tile's corner. `watched` is NULL unless progress is reported. */
-void crew_render(const Crew *crew, const Frame *frame, Rectangle area,
+/* Reports progress, unless `watched` is NULL. False if the caller cancels. */
+bool may_go_on(const gn_render_options *watched, int done, int total);
+#define fail_cancelled(error) fail_with(error, GN_CANCELLED, "cancelled")
+
+/* The area starts at a tile's corner. False if it was cancelled. */
+bool crew_render(const Crew *crew, const Frame *frame, Rectangle area,
                  const gn_render_options *watched);
 
 bool uses_shaders(const Frame *frame);
-bool render_with_shaders(const Crew *crew, Frame *frame, gn_error *error);
+bool render_with_shaders(const Crew *crew, Frame *frame, const gn_render_options *watched,
+                         gn_error *error);

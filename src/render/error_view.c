@@ -33,8 +33,11 @@ bool render_error(Renderer *renderer, const Scene *scene, const gn_render_option
 
     gn_image filtered = {0}, truth = {0};
     bool floats = options->type == GN_FLOAT;
+    /* The rays take nearly all of the time. */
+    visibility.progress = NULL;
     bool ok = render_frame(renderer, scene, &visibility, &filtered, error);
     visibility.light = 0;
+    visibility.progress = options->progress;
     ok = ok && render_frame(renderer, &traced, &visibility, &truth, error) &&
          ready_image(image,
                      (gn_image){truth.width, truth.height, floats ? 1 : 3, options->type, NULL},

@@ -1,6 +1,7 @@
 #include "render/frame.h"
 
 #include "base/isa.h"
+#include "base/parallel.h"
 
 static void to_floats3(Vec3 v, float floats[3])
 {
@@ -48,6 +49,19 @@ static SurfaceTransform surface_transform(const Instance *instance, const Matrix
         matrix_rounded(to_screen),
         matrix_rounded(from_rows(yz, zx, xy, copysign(1 / largest, vec_dot(x, yz)))),
         matrix_rounded(instance->to_stage), volume < 0 ? -1 : 1};
+}
+
+typedef struct {
+    const Frame *frame;
+    Matrix to_screen;
+} Transforming;
+
+static void find_transform(void *job, int index)
+{
+    const Transforming *transforming = job;
+    const Frame *frame = transforming->frame;
+    frame->transforms[index] =
+        surface_transform(&frame->stage.instances[index], &transforming->to_screen);
 }
 
 static void place_light(StageLight *placed, const Light *light, const Stage *stage)
@@ -110,9 +124,8 @@ bool frame_begin(Frame *frame, Arena *arena, const Scene *scene, const Light *li
     Vec3 half_size = {scene->image.width / 2.0, scene->image.height / 2.0, 1};
     Matrix to_screen = matrix_product(matrix_scaling(half_size), camera_to_clip(stage));
     frame->from_screen = matrix_rounded(matrix_inverse(to_screen));
-#pragma omp parallel for num_threads(stage->threads)
-    for (int i = 0; i < stage->instance_count; i++)
-        frame->transforms[i] = surface_transform(&stage->instances[i], &to_screen);
+    in_parallel(stage->threads, stage->instance_count, find_transform,
+                &(Transforming){frame, to_screen});
 
     frame->light_count = light_count;
     for (int i = 0; i < light_count; i++)

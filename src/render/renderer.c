@@ -115,9 +115,8 @@ static bool render_tiles(Renderer *renderer, Frame *frame, const gn_render_optio
     if (!crew_create(&crew, renderer, frame))
         return fail_memory(error);
     if (uses_shaders(frame))
-        return render_with_shaders(&crew, frame, error);
-    crew_render(&crew, frame, whole_image(&frame->image), watched);
-    return true;
+        return render_with_shaders(&crew, frame, watched, error);
+    return crew_render(&crew, frame, whole_image(&frame->image), watched) || fail_cancelled(error);
 }
 
 bool check_frame_request(const Scene *scene, const gn_render_options *options, gn_error *error)
@@ -155,8 +154,7 @@ bool render_frame(Renderer *renderer, const Scene *scene, const gn_render_option
     bool ok = begin_passes(renderer, &frame, scene, options->light, &tracer, error) &&
               ready_image(image, frame.image, error);
     frame.image = *image;
-    ok = ok &&
-         render_tiles(renderer, &frame, tracer.scene && options->progress ? options : NULL, error);
+    ok = ok && render_tiles(renderer, &frame, options->progress ? options : NULL, error);
     if (tracer.scene)
         renderer->close_tracer(&tracer);
     if (!ok && allocates)

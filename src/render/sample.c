@@ -3,6 +3,7 @@
 
 #include "base/image.h"
 #include "base/isa.h"
+#include "base/parallel.h"
 
 extern const Kernels kernels_scalar;
 
@@ -23,6 +24,24 @@ static void disturb_moments(float *moments, const Texture *texture, MomentError 
             float *moment = moments + 4 * ((ptrdiff_t)y * texture->pitch + x) + by.channel;
             *moment += *moment * by.relative + by.absolute;
         }
+}
+
+enum { SHARE = 1 << 14 };
+
+typedef struct {
+    const Kernels *kernels;
+    const FilterSetup *setup;
+    const Texture *texture;
+    const LookupList *list;
+    float *results;
+} Shares;
+
+static void run_share(void *job, int index)
+{
+    const Shares *shares = job;
+    size_t first = (size_t)index * SHARE;
+    shares->kernels->run_list(shares->setup, shares->texture, shares->list, first,
+                              MIN(first + SHARE, shares->list->count), shares->results);
 }
 
 bool sample_with(Renderer *renderer, const Sampling *sampling, float *results, gn_error *error)
@@ -69,11 +88,8 @@ bool sample_with(Renderer *renderer, const Sampling *sampling, float *results, g
             return fail_memory(error);
         if (setup.moments && (by.relative != 0 || by.absolute != 0))
             disturb_moments(setup.moments, &texture, by);
-        const size_t share = 1 << 14, count = sampling->list.count;
-#pragma omp parallel for num_threads(renderer->threads) schedule(dynamic) if (count > share)
-        for (size_t first = 0; first < count; first += share)
-            kernels->run_list(&setup, &texture, &sampling->list, first, MIN(first + share, count),
-                              results);
+        in_parallel(renderer->threads, (int)((sampling->list.count + SHARE - 1) / SHARE), run_share,
+                    &(Shares){kernels, &setup, &texture, &sampling->list, results});
     }
     return true;
 }

@@ -24,6 +24,8 @@ typedef struct {
     int layer_count;
     float *depths;          /* room for any layer's */
     ShaderPixel *questions; /* room for one row of a band's tiles */
+    const gn_render_options *watched;
+    int strips_done, strip_count;
     gn_error *error;
 } ShaderFrame;
 
@@ -133,7 +135,7 @@ static void ask(const ShaderFrame *job, Layer *layer, Rectangle strip, int sampl
     layer->link.questions = NULL;
 }
 
-static bool answer_layer(const ShaderFrame *job, Layer *layer, Rectangle band)
+static bool answer_layer(ShaderFrame *job, Layer *layer, Rectangle band)
 {
     const ShaderRunner *runner = &job->crew->renderer->shaders;
     ShaderLight light = describe_light(layer, draw_depths(job, layer), job->frame->stage.eye);
@@ -145,14 +147,16 @@ static bool answer_layer(const ShaderFrame *job, Layer *layer, Rectangle band)
             Rectangle strip = {band.x, band.y + y, band.width, MIN(band.height - y, TILE)};
             float *answers = layer->answers + (ptrdiff_t)(sample * band.height + y) * band.width;
             ask(job, layer, strip, sample);
-            ok = !layer->link.asked ||
-                 runner->run(runner->state, job->questions, strip, answers, job->error);
+            ok = (!layer->link.asked ||
+                  runner->run(runner->state, job->questions, strip, answers, job->error)) &&
+                 (may_go_on(job->watched, ++job->strips_done, job->strip_count) ||
+                  fail_cancelled(job->error));
         }
     runner->end(runner->state);
     return ok;
 }
 
-static bool render_band(const ShaderFrame *job, Rectangle band)
+static bool render_band(ShaderFrame *job, Rectangle band)
 {
     Layer *first = job->layers, *end = first + job->layer_count;
     for (Layer *layer = first; layer < end; layer++)
@@ -168,13 +172,17 @@ static bool render_band(const ShaderFrame *job, Rectangle band)
     return true;
 }
 
-bool render_with_shaders(const Crew *crew, Frame *frame, gn_error *error)
+bool render_with_shaders(const Crew *crew, Frame *frame, const gn_render_options *watched,
+                         gn_error *error)
 {
-    ShaderFrame job = {crew, frame, .layer_count = count_all_layers(frame), .error = error};
+    ShaderFrame job = {crew, frame, .layer_count = count_all_layers(frame), .watched = watched,
+                       .error = error};
     int width = frame->image.width, height = frame->image.height;
     int tiles = MAX(BAND_ANSWERS / (TILE * TILE) / frame->samples / MAX(job.layer_count, 1), 1);
     Rectangle most = {.width = MIN(tiles * TILE, width),
                       .height = MIN(MAX(tiles / divide_up(width, TILE), 1) * TILE, height)};
+    job.strip_count =
+        job.layer_count * frame->samples * divide_up(width, most.width) * divide_up(height, TILE);
     bool ok = take_layers(&job, most) || fail_memory(error);
     for (int y = 0; y < height; y += most.height)
         for (int x = 0; ok && x < width; x += most.width)

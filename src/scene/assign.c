@@ -20,17 +20,16 @@ static const char *split_step(const char *key, char step[64])
     return key + length + strspn(key + length, ".[]");
 }
 
-/* An item added at the end goes into spare room, which no copy of the list counts. */
 static void *writable_item(const Binder *binder, const Section *section, Sections *list, int index)
 {
-    if (index < list->count || list->count == list->room) {
+    if (list->owner != binder->arena || index == list->room) {
         int room = index < list->count ? list->count : 2 * list->count + 1;
         void *items = arena_take(binder->arena, (size_t)room, section->size);
         if (!items)
             return NULL;
         if (list->count)
             memcpy(items, list->items, (size_t)list->count * section->size);
-        *list = (Sections){items, list->count, room};
+        *list = (Sections){items, list->count, room, binder->arena};
     }
     return (char *)list->items + (size_t)index * section->size;
 }
@@ -109,6 +108,15 @@ bool scene_assign(const Binder *binder, Scene *scene, const char *key, const Nod
             light->shadow.filter = before;
     }
     return true;
+}
+
+int assigned_object(const char *key)
+{
+    char step[64];
+    const char *rest = split_step(key, step);
+    return strcasecmp(step, "objects") == 0 && *rest
+               ? (int)CLAMP(strtol(rest, NULL, 10), 0, MAX_OBJECTS)
+               : ABSENT;
 }
 
 bool scene_ensure_light(const Binder *binder, Scene *scene)

@@ -10,3 +10,6 @@ bool scene_assign(const Binder *binder, Scene *scene, const char *key, const Nod
 
 /* Gives a scene without lights its sun. */
 bool scene_ensure_light(const Binder *binder, Scene *scene);
+
+/* The index of the one object that a key can change, or ABSENT. */
+int assigned_object(const char *key);

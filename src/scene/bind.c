@@ -198,7 +198,7 @@ static bool bind_list(const Binder *binder, const Option *option, Sections *list
     char *defaults = items + (size_t)value->count * size;
     if (!bind_defaults(binder, option->section, defaults))
         return false;
-    *list = (Sections){items, value->count, value->count};
+    *list = (Sections){items, value->count, value->count, binder->arena};
     Trail step = {.parent = trail};
     for (const Node *item = value->first; item; item = item->next, step.index++, items += size)
         if (!bind_section(binder, option->section, memcpy(items, defaults, size), item, &step))

@@ -1,19 +1,28 @@
 #include "scene/extent.h"
 
+#include "base/parallel.h"
 #include "base/polygon.h"
+
+typedef struct {
+    const Stage *stage;
+    Role role;
+    const Matrix *space;
+} Bounding;
+
+static Box instance_bounds(void *job, int index)
+{
+    const Bounding *bounding = job;
+    const Instance *instance = &bounding->stage->instances[index];
+    if (!has_role(instance, bounding->role))
+        return box_empty();
+    Matrix to_space = matrix_product(*bounding->space, instance->to_stage);
+    return transform_box(&to_space, instance->mesh->bounds);
+}
 
 Box stage_bounds(const Stage *stage, Role role, const Matrix *space)
 {
-    Box bounds = box_empty();
-#pragma omp parallel for num_threads(stage->threads) reduction(box_union : bounds)
-    for (int i = 0; i < stage->instance_count; i++) {
-        const Instance *instance = &stage->instances[i];
-        if (has_role(instance, role)) {
-            Matrix to_space = matrix_product(*space, instance->to_stage);
-            bounds = box_union(bounds, transform_box(&to_space, instance->mesh->bounds));
-        }
-    }
-    return bounds;
+    return union_in_parallel(stage->threads, stage->instance_count, instance_bounds,
+                             &(Bounding){stage, role, space});
 }
 
 /* No point of a triangle is nearer than its plane, or than its bounds. */

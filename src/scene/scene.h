@@ -161,13 +161,15 @@ typedef struct {
     Vec3 scale, rotate, translate, color;
     bool cast, receive;
     UpAxis up;
-    const Model *model; /* loaded from the path or the shape */
+    const Model *model; /* loaded from the path or the shape, or built from a caller's arrays */
+    bool from_arrays;
 } Object;
 
 /* A list of sections. Those in a Scene hold Lights and Objects. */
 typedef struct {
     void *items;
     int count, room;
+    const Arena *owner; /* a binder with any other arena copies the items before it changes one */
 } Sections;
 
 typedef struct {

@@ -1,5 +1,6 @@
 #include "scene/stage.h"
 
+#include "base/parallel.h"
 #include "scene/camera.h"
 
 /* The floor of `ground: true`, in multiples of the objects' size. */
@@ -81,22 +82,38 @@ static void find_ball(Instance *instance)
                        1e-4 * (vec_length(instance->centre) + vec_length(box_size(unit)));
 }
 
-/* Puts the instances into the world, and returns their bounds. `firsts` holds each object's first.
- */
-static Box place_objects(const Stage *stage, const Scene *scene, const int *firsts)
+typedef struct {
+    const Stage *stage;
+    const Scene *scene;
+    const int *firsts; /* each object's first instance */
+} Placing;
+
+/* Puts an object's instances into the world, and returns their bounds. */
+static Box place_object(void *job, int index)
 {
+    const Placing *placing = job;
+    const Object *object = scene_object(placing->scene, index);
+    Matrix placed = object_placement(object, (Vec3){0, 0, 0});
     Box bounds = box_empty();
-#pragma omp parallel for num_threads(stage->threads) reduction(box_union : bounds)
-    for (int i = 0; i < scene->objects.count; i++) {
-        const Object *object = scene_object(scene, i);
-        Matrix placed = object_placement(object, (Vec3){0, 0, 0});
-        for (int part = 0; part < object->model->part_count; part++) {
-            Instance *instance = &stage->instances[firsts[i] + part];
-            *instance = instance_of(object, &placed, &object->model->parts[part]);
-            bounds = box_union(bounds, transform_box(&instance->to_stage, instance->mesh->bounds));
-        }
+    for (int part = 0; part < object->model->part_count; part++) {
+        Instance *instance = &placing->stage->instances[placing->firsts[index] + part];
+        *instance = instance_of(object, &placed, &object->model->parts[part]);
+        bounds = box_union(bounds, transform_box(&instance->to_stage, instance->mesh->bounds));
     }
     return bounds;
+}
+
+static Matrix world_to_stage(const Stage *stage)
+{
+    return matrix_translation(vec_scale(stage->eye, -1));
+}
+
+static void move_onto_stage(void *job, int index)
+{
+    const Stage *stage = job;
+    Instance *instance = &stage->instances[index];
+    instance->to_stage = matrix_product(world_to_stage(stage), instance->to_stage);
+    find_ball(instance);
 }
 
 bool stage_build(Stage *stage, Arena *arena, const Scene *scene, int threads)
@@ -113,18 +130,13 @@ bool stage_build(Stage *stage, Arena *arena, const Scene *scene, int threads)
                 count > MANY_INSTANCES || (count > 4 && triangles > MANY_TRIANGLES) ? threads : 1};
     if (!firsts || !stage->instances)
         return false;
-    Box bounds = place_objects(stage, scene, firsts);
+    Box bounds = union_in_parallel(stage->threads, scene->objects.count, place_object,
+                                   &(Placing){stage, scene, firsts});
     camera_aim(stage, scene, bounds);
-    Matrix from_world = matrix_translation(vec_scale(stage->eye, -1));
-    bool has_paint = false;
-#pragma omp parallel for num_threads(stage->threads) reduction(| : has_paint)
-    for (int i = 0; i < count; i++) {
-        Instance *instance = &stage->instances[i];
-        instance->to_stage = matrix_product(from_world, instance->to_stage);
-        find_ball(instance);
-        has_paint |= instance->mesh->uvs || instance->mesh->colors;
-    }
-    stage->has_paint = has_paint;
+    in_parallel(stage->threads, count, move_onto_stage, stage);
+    for (int i = 0; i < count && !stage->has_paint; i++)
+        stage->has_paint = stage->instances[i].mesh->uvs || stage->instances[i].mesh->colors;
+    Matrix from_world = world_to_stage(stage);
     stage->bounds = transform_box(&from_world, bounds);
     if (scene->ground) {
         stage->instances[stage->instance_count++] = ground_under(scene, bounds, stage->eye);

@@ -28,10 +28,6 @@ typedef struct {
     double near, far;
 } Stage;
 
-#pragma omp declare reduction(box_union:Box \
-                              : omp_out = box_union(omp_out, omp_in)) \
-    initializer(omp_priv = box_empty())
-
 typedef enum { ALL_INSTANCES, CASTERS, CASTERS_AND_GROUND, RECEIVERS } Role;
 
 static inline bool has_role(const Instance *instance, Role role)

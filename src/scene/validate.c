@@ -78,7 +78,7 @@ static const char *light_fault(const Light *light)
 
 static const char *object_fault(const Object *object)
 {
-    if ((object->path != NULL) == (object->shape != ABSENT))
+    if ((object->path != NULL) + (object->shape != ABSENT) + object->from_arrays != 1)
         return "mesh: expected either a mesh or a shape";
     if (fmin(fabs(object->scale.x), fmin(fabs(object->scale.y), fabs(object->scale.z))) < 1e-12)
         return "scale: expected factors other than 0";

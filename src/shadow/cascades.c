@@ -4,6 +4,8 @@
  * change, and is moved in whole texels. The slices' ends lie on a fixed ladder of distances. So
  * a moving camera sees the same texels, and nothing shimmers. */
 #include "scene/extent.h"
+
+#include "base/parallel.h"
 #include "shadow/fit.h"
 
 #define LADDER_RATIO 2.5
@@ -60,29 +62,34 @@ static const Instance *largest_flat_caster(const Planner *planner)
     return largest;
 }
 
+typedef struct {
+    const Planner *planner;
+    const Instance *flat;
+} Shading;
+
 /* A flat caster cannot shade itself, so it counts only where other objects receive. That keeps a
  * floor from widening the map even where objects sink into it. */
+static Box part_that_shades(void *job, int index)
+{
+    const Planner *planner = ((Shading *)job)->planner;
+    const Instance *flat = ((Shading *)job)->flat, *instance = &planner->stage->instances[index];
+    Vec3 to_light = vec_scale(planner->light->direction, -1);
+    if (instance == flat)
+        return box_empty();
+    Box own = bounds_in_view(planner, instance);
+    if (can_shade(planner->stage, instance, to_light, true))
+        return own;
+    if (!flat || !instance->receive || !can_shade(planner->stage, flat, to_light, true))
+        return box_empty();
+    Box sheet = bounds_in_view(planner, flat);
+    Box shared = {vec_max(own.low, sheet.low), vec_min(own.high, sheet.high)};
+    return shared.low.x <= shared.high.x && shared.low.y <= shared.high.y ? shared : box_empty();
+}
+
 static Box bounds_that_shade(const Planner *planner)
 {
-    const Stage *stage = planner->stage;
-    const Instance *flat = largest_flat_caster(planner);
-    Box bounds = box_empty();
-#pragma omp parallel for num_threads(stage->threads) reduction(box_union : bounds)
-    for (int i = 0; i < stage->instance_count; i++) {
-        const Instance *instance = &stage->instances[i];
-        Box own = bounds_in_view(planner, instance);
-        if (instance != flat &&
-            can_shade(stage, instance, vec_scale(planner->light->direction, -1), true)) {
-            bounds = box_union(bounds, own);
-        } else if (flat && instance != flat && instance->receive) {
-            Box sheet = bounds_in_view(planner, flat);
-            Box shared = {vec_max(own.low, sheet.low), vec_min(own.high, sheet.high)};
-            if (shared.low.x <= shared.high.x && shared.low.y <= shared.high.y &&
-                can_shade(stage, flat, vec_scale(planner->light->direction, -1), true))
-                bounds = box_union(bounds, shared);
-        }
-    }
-    return bounds;
+    return union_in_parallel(planner->stage->threads, planner->stage->instance_count,
+                             part_that_shades, &(Shading){planner, largest_flat_caster(planner)});
 }
 
 /* A shadow can only lie where casters and receivers overlap, as the light sees them. Left to

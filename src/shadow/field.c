@@ -2,6 +2,7 @@
  * hand those points on to the rest of the grid. */
 #include "shadow/field.h"
 
+#include "base/parallel.h"
 #include "material/alpha.h"
 #include "scene/extent.h"
 
@@ -99,21 +100,25 @@ static void add_triangle(const Grid *grid, const Vec3 corners[3], const CutOut *
             }
 }
 
-/* Forth and back along one axis, in slices that do not touch each other. */
-static void sweep(const Grid *grid, int axis, int threads)
+typedef struct {
+    const Grid *grid;
+    int axis;
+} Sweep;
+
+/* Forth and back along one axis, in a slice that no other touches. */
+static void sweep_slice(void *job, int slice)
 {
+    const Grid *grid = ((Sweep *)job)->grid;
     const int *size = grid->size, strides[] = {1, size[0], size[0] * size[1]};
-    int outer = axis == 2 ? 1 : 2, inner = axis == 0 ? 1 : 0;
-#pragma omp parallel for num_threads(threads)
-    for (int slice = 0; slice < size[outer]; slice++)
-        for (int turn = 1; turn < 2 * size[axis] - 1; turn++) {
-            int at[3], step = turn < size[axis] ? 1 : -1;
-            at[outer] = slice;
-            at[axis] = step > 0 ? turn : 2 * size[axis] - 2 - turn;
-            Nearest *node = grid->nodes + slice * strides[outer] + at[axis] * strides[axis];
-            for (at[inner] = 0; at[inner] < size[inner]; at[inner]++, node += strides[inner])
-                offer(node, at, node[-step * strides[axis]].point);
-        }
+    int axis = ((Sweep *)job)->axis, outer = axis == 2 ? 1 : 2, inner = axis == 0 ? 1 : 0;
+    for (int turn = 1; turn < 2 * size[axis] - 1; turn++) {
+        int at[3], step = turn < size[axis] ? 1 : -1;
+        at[outer] = slice;
+        at[axis] = step > 0 ? turn : 2 * size[axis] - 2 - turn;
+        Nearest *node = grid->nodes + slice * strides[outer] + at[axis] * strides[axis];
+        for (at[inner] = 0; at[inner] < size[inner]; at[inner]++, node += strides[inner])
+            offer(node, at, node[-step * strides[axis]].point);
+    }
 }
 
 /* A floor would use up most of the grid. */
@@ -169,15 +174,25 @@ static void add_instance(const Grid *grid, const DistanceField *field, Instance 
     }
 }
 
-static void seed_layers(const Grid *grid, const DistanceField *field, const Stage *stage,
-                        const Emitter *emitter)
+typedef struct {
+    const ShadowContext *context;
+    const Emitter *emitter;
+    const DistanceField *field;
+    Nearest *nodes;
+} Seeding;
+
+/* Adds all triangles to one thread's share of the layers. */
+static void seed_layers(void *job, int part)
 {
-    int layer = grid->size[0] * grid->size[1];
-    for (int i = grid->first_z * layer; i < grid->end_z * layer; i++)
-        grid->nodes[i] = (Nearest){{1e9f, 1e9f, 1e9f}, 1e18f};
+    const Seeding *seeding = job;
+    const Stage *stage = seeding->context->stage;
+    const int *size = seeding->field->size, parts = seeding->context->threads;
+    Grid grid = {size, seeding->nodes, size[2] * part / parts, size[2] * (part + 1) / parts};
+    for (int i = grid.first_z * size[0] * size[1]; i < grid.end_z * size[0] * size[1]; i++)
+        grid.nodes[i] = (Nearest){{1e9f, 1e9f, 1e9f}, 1e18f};
     for (int i = 0; i < stage->instance_count; i++)
-        if (is_in_field(stage, &stage->instances[i], emitter))
-            add_instance(grid, field, stage->instances[i]);
+        if (is_in_field(stage, &stage->instances[i], seeding->emitter))
+            add_instance(&grid, seeding->field, stage->instances[i]);
 }
 
 DistanceField *field_bake(const ShadowContext *context, const Emitter *emitter, int resolution)
@@ -194,22 +209,19 @@ DistanceField *field_bake(const ShadowContext *context, const Emitter *emitter, 
         return field;
     lay_out(field, casters, stage, emitter, resolution);
     int count = field->size[0] * field->size[1] * field->size[2];
-    Grid grid = {field->size, allocate_aligned((size_t)count * sizeof(Nearest))};
     field->distances = TAKE(context->arena, float, count + 4);
-    if (grid.nodes && field->distances) {
-        int parts = context->threads, layers = field->size[2];
-#pragma omp parallel for num_threads(parts)
-        for (int part = 0; part < parts; part++)
-            seed_layers(
-                &(Grid){grid.size, grid.nodes, layers * part / parts, layers * (part + 1) / parts},
-                field, stage, emitter);
-        for (int pass = 0; pass < 6; pass++)
-            sweep(&grid, pass % 3, context->threads);
-#pragma omp parallel for num_threads(parts)
-        for (int i = 0; i < count; i++)
-            field->distances[i] = sqrtf(grid.nodes[i].distance_squared);
-    }
-    bool ok = grid.nodes && field->distances;
-    free(grid.nodes);
-    return ok ? field : NULL;
+    Arena before = *context->arena;
+    Grid grid = {field->size, TAKE(context->arena, Nearest, count)};
+    if (!grid.nodes || !field->distances)
+        return NULL;
+    in_parallel(context->threads, context->threads, seed_layers,
+                &(Seeding){context, emitter, field, grid.nodes});
+    for (int pass = 0; pass < 6; pass++)
+        in_parallel(context->threads, field->size[pass % 3 == 2 ? 1 : 2], sweep_slice,
+                    &(Sweep){&grid, pass % 3});
+    for (int i = 0; i < count; i++)
+        field->distances[i] = sqrtf(grid.nodes[i].distance_squared);
+    /* What comes next takes the grid's place. */
+    *context->arena = before;
+    return field;
 }
