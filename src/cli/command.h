@@ -57,6 +57,16 @@ bool flag_choice(const Arguments *arguments, const Flag *flag, const char *const
 /* A name is one word or two; `second` may be NULL. Fails with a suggestion. */
 const Command *find_command(const char *first, const char *second, gn_error *error);
 
-/* On a command, `scene`, `schema` or `filters`; for NULL, on the program. `second` may be NULL. */
+/* What `--help` and the man page both say. */
+#define PROGRAM_SUMMARY "gnomon renders shadow maps on the CPU, sampled as a GPU samples them."
+#define EXIT_CODES "0 done, 1 a check failed, 2 bad usage or input, 3 the environment."
+#define KEYS_PREFACE \
+    "The keys of a scene file. With --set, write lights.0.angle for lights[].angle, and\n" \
+    "shadow.size for lights[].shadow.size of every light."
+
+/* What there is help on, besides the commands. Ends with NULL. */
+extern const char *const help_topics[];
+
+/* On a command or a topic; for NULL, on the program. `second` may be NULL. */
 bool print_help_on(const char *topic, const char *second, bool markdown, gn_error *error);
 void print_command_help(const Command *command);

@@ -1,4 +1,7 @@
+#include "base/text.h"
 #include "cli/command.h"
+#include "cli/completion.h"
+#include "cli/manual.h"
 #include "cli/schema.h"
 
 #include <stdio.h>
@@ -7,16 +10,17 @@
 static const Flag markdown_flag = {"--markdown", NULL,
                                    "Prints the scene's keys or the filters as a table.", 0};
 
+const char *const help_topics[] = {"scene", "schema", "filters", "man", "completion", NULL};
+
 static void print_overview(void)
 {
-    puts("gnomon renders shadow maps on the CPU, sampled as a GPU samples them.\n\n"
-         "Usage: gnomon COMMAND [OPTIONS]\n\nCommands:");
+    puts(PROGRAM_SUMMARY "\n\nUsage: gnomon COMMAND [OPTIONS]\n\nCommands:");
     for (const Command *const *command = commands; *command; command++)
         printf("  %-14s%s\n", (*command)->name, (*command)->summary);
     printf("\nExamples:\n%s\n", render_command.examples);
     puts("`gnomon COMMAND --help` lists a command's options; `gnomon --version` prints the "
          "version.\n"
-         "Exit codes: 0 done, 1 a check failed, 2 bad usage or input, 3 the environment.");
+         "Exit codes: " EXIT_CODES);
 }
 
 static void print_flag(const Flag *flag)
@@ -41,11 +45,7 @@ void print_command_help(const Command *command)
 
 static void print_keys(bool markdown)
 {
-    puts(
-        markdown
-            ? "| key | values | default | meaning |\n|---|---|---|---|"
-            : "The keys of a scene file. With --set, write lights.0.angle for lights[].angle, and\n"
-              "shadow.size for lights[].shadow.size of every light.\n");
+    puts(markdown ? "| key | values | default | meaning |\n|---|---|---|---|" : KEYS_PREFACE "\n");
     gn_key key;
     for (int i = 0; gn_describe_key(i, &key); i++)
         if (markdown)
@@ -63,14 +63,36 @@ static void print_filters(bool markdown)
         printf(markdown ? "| `%s` | %s |\n" : "%-12s%s\n", gn_filter_name(i), gn_filter_help(i));
 }
 
+/* `text` lies in the arena, or is NULL if there was no memory. */
+static bool print_and_free(Arena *arena, const char *text, gn_error *error)
+{
+    bool ok = text || fail_memory(error);
+    fputs(ok ? text : "", stdout);
+    arena_free(arena);
+    return ok;
+}
+
 static bool print_schema(gn_error *error)
 {
     Arena arena = {0};
-    const char *schema = scene_schema(&arena);
-    bool ok = schema || fail_memory(error);
-    fputs(ok ? schema : "", stdout);
-    arena_free(&arena);
-    return ok;
+    return print_and_free(&arena, scene_schema(&arena), error);
+}
+
+static bool print_manual(gn_error *error)
+{
+    Writer page = {&(Arena){0}};
+    write_manual(&page);
+    return print_and_free(page.arena, writer_text(&page), error);
+}
+
+static bool print_completion(const char *shell_name, gn_error *error)
+{
+    int shell = shell_name ? find_name(shell_names, shell_name) : -1;
+    if (shell < 0)
+        return fail_with(error, GN_BAD_INPUT, "usage: gnomon help completion bash|zsh|fish");
+    Writer script = {&(Arena){0}};
+    write_completion(&script, (Shell)shell);
+    return print_and_free(script.arena, writer_text(&script), error);
 }
 
 bool print_help_on(const char *topic, const char *second, bool markdown, gn_error *error)
@@ -83,6 +105,10 @@ bool print_help_on(const char *topic, const char *second, bool markdown, gn_erro
         return print_schema(error);
     } else if (strcmp(topic, "filters") == 0) {
         print_filters(markdown);
+    } else if (strcmp(topic, "man") == 0) {
+        return print_manual(error);
+    } else if (strcmp(topic, "completion") == 0) {
+        return print_completion(second, error);
     } else if (strcmp(topic, "shader") == 0 && !second) {
         for (const Command *const *command = commands; *command; command++)
             if (strchr((*command)->name, ' ')) {
@@ -108,10 +134,12 @@ static bool run(const Arguments *arguments, gn_error *error)
 
 const Command help_command = {
     "help",
-    "[COMMAND|scene|schema|filters]",
+    "[COMMAND|scene|schema|filters|man|completion SHELL]",
     "Describes a command, the keys of a `scene` file, their JSON `schema`, or the `filters`.",
     0,
     2,
     FLAGS(&markdown_flag),
-    "  gnomon help scene\n",
+    "  gnomon help scene\n"
+    "  gnomon help man > gnomon.1\n"
+    "  gnomon help completion bash > gnomon.bash\n",
     run};
