@@ -112,8 +112,8 @@ TEST(a_refused_setting_leaves_the_scene_as_it_was)
 {
     static const char *const refused[][2] = {{"objects.1", "{scale: 3, shape: cone}"},
                                              {"objects.1.mesh", "missing.obj"},
-                                             {"objects.9.scale", "2"},
-                                             {"objects.5", "{mesh: missing.obj}"},
+                                             {"objects.99.scale", "2"},
+                                             {"objects.14", "{mesh: missing.obj}"},
                                              {"objects", "[{mesh: missing.obj}]"},
                                              {"lights.0", "{color: 0, angle: -1}"},
                                              {"shadow", "{size: 4, map: missing.pfm}"},

@@ -1,3 +1,4 @@
+#include "api/caller_state.h"
 #include "base/arena.h"
 #include "base/maths.h"
 #include "base/threads.h"
@@ -164,6 +165,7 @@ bool gn_compare(const gn_image *expected, const gn_image *actual, const gn_toler
         (limits.mask && !check_size(limits.mask, expected, "the mask", error)))
         return false;
     int width = expected->width, height = expected->height, cell = MAX(MAX(width, height) / 128, 3);
+    CallerState caller = enter_library();
     Arena arena = {0};
     Comparer comparer = {
         {expected, actual, limits.mask, full_scales[MAX(expected->type, actual->type)]},
@@ -189,5 +191,6 @@ bool gn_compare(const gn_image *expected, const gn_image *actual, const gn_toler
     double allowed = fmax(limits.count, limits.percent * (double)result->compared / 100);
     result->passed = ok && (double)result->past_level <= allowed && result->max <= limits.max;
     arena_free(&arena);
+    leave_library(&caller);
     return ok;
 }
