@@ -1,4 +1,4 @@
-# make [deps] [all | demo | test | bench | fuzz | lint | format | docs | figures | clean] [VARIABLE=VALUE...]
+# make [deps] [all | demo | test | goldens | bench | fuzz | lint | format | docs | figures | clean] [VARIABLE=VALUE...]
 # docs/platforms.md has the variables. Keep to GNU Make 3.81 and POSIX tools, which macOS has.
 
 config ?= release
@@ -24,14 +24,16 @@ else
   $(error config is release, sanitize or fuzz)
 endif
 
-.PHONY: all deps demo test bench fuzz lint format docs figures install uninstall dist clean
+.PHONY: all deps demo test goldens bench fuzz lint format docs figures install uninstall dist clean always
 
 # The goals run in the order given, each in a make of its own: `deps` must have finished before
 # pkg-config is asked anything, and the build is parallel without a -j.
 ifndef GNOMON_BUILDING
 .NOTPARALLEL:
 JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(CORES))
-all demo test bench lint format docs figures install uninstall dist:
+all demo test goldens bench lint format docs figures install uninstall dist:
+	@$(MAKE) $(JOBS) GNOMON_BUILDING=1 $@
+$(BUILD)/%: always
 	@$(MAKE) $(JOBS) GNOMON_BUILDING=1 $@
 fuzz:
 	@$(MAKE) $(JOBS) GNOMON_BUILDING=1 config=fuzz $@
@@ -65,6 +67,32 @@ FLAGS_avx512 := -DLANES=16 -mavx512bw -mavx512dq -mavx512vl -mbmi -mbmi2 -mpopcn
 isa_flags = -DISA=$1 $(FLAGS_$1) -fwrapv
 isa_entry = X($1,RUNS_$1)
 
+# ---- Optional parts ----
+
+# Each is built if its headers are found, unless the caller says yes or no.
+finds = $(shell $(CC) $(CPPFLAGS) $(CFLAGS) -E -DEGL_NO_X11 $(1:%=-include %) -x c /dev/null >/dev/null 2>&1 && echo yes)
+EMBREE := $(or $(EMBREE),$(call finds,embree4/rtcore.h),$(call finds,embree3/rtcore.h),no)
+ASSIMP := $(or $(ASSIMP),$(call finds,assimp/cimport.h),no)
+OPENGL := $(or $(OPENGL),$(call finds,EGL/egl.h GL/glcorearb.h),no)
+$(foreach name,EMBREE ASSIMP OPENGL OPENMP,$(if $(filter yes no,$($(name))),,$(error $(name) is yes or no)))
+ABSENT := $(strip $(foreach part,EMBREE ASSIMP OPENGL,$(if $(filter no,$($(part))),$(part))))
+ASSIMP_MAJOR := $(or $(shell $(PKG_CONFIG) --modversion assimp 2>/dev/null | cut -d. -f1),5)
+
+# Without a part, its folder's absent.c stands in for the folder.
+FOLDER_EMBREE := src/trace
+FOLDER_ASSIMP := src/model/assimp
+FOLDER_OPENGL := src/gl
+ABSENT_FOLDERS := $(foreach part,$(ABSENT),$(FOLDER_$(part)))
+
+# These cannot do without it. Any other test skips the cases that need it.
+TESTS_EMBREE := docs
+TESTS_ASSIMP := docs assimp
+TESTS_OPENGL := docs backend lookup_shader texture
+GOLDENS_EMBREE := pergola.reference.visibility room.reference spot.pcss.error spot.reference
+# Apple's linker has no --wrap.
+TESTS_LEFT_OUT := $(sort $(foreach part,$(ABSENT),$(TESTS_$(part))) $(if $(APPLE),allocation))
+GOLDENS_LEFT_OUT := $(strip $(foreach part,$(ABSENT),$(GOLDENS_$(part))))
+
 # ---- Flags ----
 
 ifeq ($(OPENMP),no)
@@ -83,6 +111,7 @@ WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvl
             -Wfloat-conversion -Wno-missing-field-initializers -Wno-psabi \
             $(if $(CLANG),-Wno-string-concatenation) $(if $(WERROR),-Werror)
 INCLUDES := -Iinclude -Isrc -I$(BUILD)/embedded -D_DEFAULT_SOURCE -D_DARWIN_C_SOURCE \
+            -DASSIMP_MAJOR=\"$(ASSIMP_MAJOR)\" \
             '-DEACH_ISA(X)=$(foreach isa,$(ISAS),$(call isa_entry,$(isa)))' \
             $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(LIBRARIES) stb))
 LDLIBS += $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -lm $(if $(findstring linux,$(MACHINE)),-ldl)
@@ -90,7 +119,7 @@ LDLIBS += $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -lm $(if $(findstring linux
 # A caller's flags cannot change a pixel. These are dropped, because no later flag undoes them with
 # every compiler: most link in code that makes the whole process flush small numbers to zero.
 INEXACT := -ffast-math -funsafe-math-optimizations -ffp-model=% -fdenormal-fp-math=% -mdaz-ftz \
-           -ffp-eval-method=% -fsingle-precision-constant -ftree-loop-vectorize -flto -flto=%
+           -ffp-contract=% -ffp-eval-method=% -fsingle-precision-constant -ftree-loop-vectorize -flto -flto=%
 exactly = $(patsubst -Ofast,-O3,$(filter-out $(INEXACT),$1))
 # The others are overruled by these, which come last.
 EXACT := -std=c17 -fno-fast-math -ffp-contract=off -fno-math-errno $(if $(X86),-mfpmath=sse)
@@ -102,22 +131,22 @@ LINK = $(call exactly,$(CC) $(CFLAGS) $(LDFLAGS)) $(SANITIZE) $(OPENMP_LIBS)
 
 # ---- Sources ----
 
-SOURCES := $(wildcard src/*/*.c src/*/*/*.c)
+ALL_SOURCES := $(wildcard src/*/*.c src/*/*/*.c)
+SOURCES := $(filter-out %/absent.c $(ABSENT_FOLDERS:=/%),$(ALL_SOURCES)) $(ABSENT_FOLDERS:=/absent.c)
 CLI := $(filter src/cli/%,$(SOURCES))
 TESTS := $(wildcard tests/*_test.c)
 TEST_SUPPORT := $(wildcard tests/support/*.c)
 FUZZERS := $(wildcard tests/fuzz/*_fuzz.c)
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out %.simd.c,$1)) \
           $(foreach isa,$(ISAS),$(patsubst %.simd.c,$(BUILD)/obj/%.$(isa).o,$(filter %.simd.c,$1)))
-TEST_PROGRAMS := $(TESTS:%.c=$(BUILD)/%)
+TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(filter-out $(TESTS_LEFT_OUT:%=tests/%_test.c),$(TESTS)))
 
 # ---- Building ----
 
 all: $(BUILD)/gnomon
 
 # Everything is built anew when this text changes.
-SETTINGS := $(subst ',,$(COMPILER) $(filter-out -Werror,$(COMPILE)) $(LINK) $(LDLIBS))
-.PHONY: always
+SETTINGS := $(subst ',,$(COMPILER) $(ABSENT) $(filter-out -Werror,$(COMPILE)) $(LINK) $(LDLIBS))
 $(BUILD)/settings: always
 	@mkdir -p $(@D)
 	@echo '$(SETTINGS)' | cmp -s - $@ || echo '$(SETTINGS)' > $@
@@ -142,7 +171,7 @@ EMBEDDED := $(patsubst src/%,$(BUILD)/embedded/%.bytes,$(wildcard $(addprefix sr
 $(BUILD)/embedded/%.bytes: src/%
 	@mkdir -p $(@D)
 	@od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' > $@
-EMBEDDERS := $(shell grep -l '\.bytes"' $(SOURCES))
+EMBEDDERS := $(shell grep -l '\.bytes"' $(ALL_SOURCES))
 $(call objects,$(EMBEDDERS)) $(EMBEDDERS:%=tidy/%): | $(EMBEDDED)
 
 # stb's loops are over bytes, so the vectorizer cannot change their results.
@@ -183,11 +212,26 @@ demo: $(BUILD)/gnomon
 	$(BUILD)/gnomon render scenes/sundial.yaml -o $(BUILD)/sundial.png
 	@echo "The picture is in $(BUILD)/sundial.png"
 
+# A pattern that starts with * matches the end of a name, not just any part of it.
+GOLDENS := $(filter-out $(GOLDENS_LEFT_OUT),$(patsubst golden/%.png,%,$(wildcard golden/*.png)))
+GOLDEN_SUITE = $(EMULATOR) $(BUILD)/gnomon test golden/suite.yaml --report $(BUILD)/report --quiet \
+               $(if $(GOLDENS_LEFT_OUT),$(GOLDENS:%='*%'))
+say_left_out = $(if $2,echo "Left out of this build's $1: $2",:)
+
 # The programs run side by side, so a thread that waits must not spin.
 test: $(BUILD)/gnomon $(TEST_PROGRAMS)
 	@status=0; printf '%s\n' $(TEST_PROGRAMS) | GNOMON=$(abspath $<) OMP_WAIT_POLICY=passive \
 	    xargs -P $(CORES) -n 1 sh -c '"$$0" >"$$0.log" 2>&1' || status=1; cat $(TEST_PROGRAMS:=.log); \
-	$< test golden/suite.yaml --report $(BUILD)/report --quiet && exit $$status
+	$(call say_left_out,tests,$(TESTS_LEFT_OUT)); $(call say_left_out,goldens,$(GOLDENS_LEFT_OUT)); \
+	$(GOLDEN_SUITE) && exit $$status
+
+# On every instruction set that is built. Exit code 3 can mean that this CPU does not run one.
+goldens: $(BUILD)/gnomon
+	@$(call say_left_out,goldens,$(GOLDENS_LEFT_OUT))
+	@for isa in $(ISAS); do \
+	    said=$$(OMP_WAIT_POLICY=passive $(GOLDEN_SUITE) --isa $$isa 2>&1); status=$$?; echo "$$isa: $$said"; \
+	    case $$status$$said in 0* | 3*"this CPU does not run $$isa") ;; *) exit 1 ;; esac; \
+	done
 
 bench: $(BUILD)/gnomon
 	GNOMON=$< tools/bench.sh $(parts)
@@ -207,7 +251,7 @@ include packaging/install.mk
 
 # ---- Checking the source ----
 
-C_FILES := $(SOURCES) $(TESTS) $(TEST_SUPPORT) $(wildcard tests/fuzz/*.c)
+C_FILES := $(ALL_SOURCES) $(TESTS) $(TEST_SUPPORT) $(wildcard tests/fuzz/*.c examples/*.c)
 HEADERS := $(wildcard include/*/*.h src/*/*.h src/*/*/*.h tests/*/*.h)
 
 format:

@@ -86,6 +86,7 @@ INLINE Ints to_ints(Floats values)
 }
 
 #include "base/intrinsics.h"
+#include "base/intrinsics_memory.h"
 
 INLINE Ints choose_int(Ints mask, Ints a, Ints b)
 {

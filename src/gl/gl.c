@@ -1,5 +1,7 @@
 #include "gl/gl.h"
 
+#include "base/optional.h"
+
 #define EGL_NO_X11
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
@@ -35,7 +37,7 @@ typedef struct Egl {
 /* The library is never closed, nor a display terminated: other contexts may share them. */
 static bool load_egl(Egl *egl)
 {
-    void *library = dlopen("libEGL.so.1", RTLD_NOW | RTLD_LOCAL);
+    void *library = dlopen(SHARED_LIBRARY("EGL", "1"), RTLD_NOW | RTLD_LOCAL);
     egl->find = library ? (PFNEGLGETPROCADDRESSPROC)dlsym(library, "eglGetProcAddress") : NULL;
     bool found = egl->find;
     if (found) {

@@ -1,15 +1,15 @@
 #include "trace/embree.h"
 
+#include "base/optional.h"
+#include "material/alpha.h"
+
 #if __has_include(<embree4/rtcore.h>)
 #include <embree4/rtcore.h>
-#define LIBRARY "libembree4.so.4"
-#elif __has_include(<embree3/rtcore.h>)
+#define LIBRARY SHARED_LIBRARY("embree4", "4")
+#else
 #include <embree3/rtcore.h>
-#define LIBRARY "libembree3.so.3"
+#define LIBRARY SHARED_LIBRARY("embree3", "3")
 #endif
-
-#ifdef LIBRARY
-#include "material/alpha.h"
 
 #include <dlfcn.h>
 #include <stdio.h>
@@ -210,19 +210,3 @@ void embree_close(Tracer *tracer)
     free(embree->holed);
     free(embree);
 }
-
-#else
-
-bool embree_open(Tracer *tracer, const Stage *stage, int threads, gn_error *error)
-{
-    (void)tracer, (void)stage, (void)threads;
-    return fail_with(error, GN_ENVIRONMENT,
-                     "the reference needs Embree; install libembree-dev and build gnomon again");
-}
-
-void embree_close(Tracer *tracer)
-{
-    (void)tracer;
-}
-
-#endif

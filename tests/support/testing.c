@@ -1,6 +1,7 @@
 #include "testing.h"
 
 #include "base/isa.h"
+#include "base/optional.h"
 
 #include <sys/wait.h>
 #include <unistd.h>
@@ -25,6 +26,14 @@ int end_tests(void **state)
     (void)state;
     arena_free(&test_memory);
     return system("rm -rf \"$T\"");
+}
+
+void skip_if_absent(const char *message)
+{
+    if (message && strstr(message, BUILD_AGAIN)) {
+        print_message("%s\n", message);
+        skip();
+    }
 }
 
 const char *scratch_path(const char *name)
@@ -136,8 +145,10 @@ bool same_pixels(const gn_image *a, const gn_image *b)
 Outcome run(const char *command)
 {
     int status = system(text_of("(%s) >\"$T/stdout\" 2>\"$T/stderr\" </dev/null", command));
-    return (Outcome){WIFEXITED(status) ? WEXITSTATUS(status) : -1,
-                     read_text(scratch_path("stdout")), read_text(scratch_path("stderr"))};
+    Outcome outcome = {WIFEXITED(status) ? WEXITSTATUS(status) : -1,
+                       read_text(scratch_path("stdout")), read_text(scratch_path("stderr"))};
+    skip_if_absent(outcome.err);
+    return outcome;
 }
 
 Outcome expect_exit(int status, const char *command)

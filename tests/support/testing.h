@@ -47,9 +47,13 @@ extern gn_error error;
     assert_that(strstr(text, part), "\"%s\" lacks \"%s\"", text, part)
 #define stop_with(...) \
     do { \
+        skip_if_absent(text_of(__VA_ARGS__)); \
         fail_msg(__VA_ARGS__); \
         abort(); \
     } while (0)
+
+/* Skips the test if the message is that this build lacks an optional part. */
+void skip_if_absent(const char *message);
 
 /* These live until the program's tests end. */
 extern Arena test_memory;

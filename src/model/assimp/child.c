@@ -1,9 +1,8 @@
-#define _GNU_SOURCE /* NOLINT: for pipe2() */
-
 #include "model/assimp/child.h"
 
 #include "base/maths.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -79,7 +78,8 @@ void child_need(const Child *child, bool allocated)
                      memory_limit(child) / MEGABYTE);
 }
 
-/* The child inherits all of its parent's address space, which must not count against it. */
+/* The child inherits all of its parent's address space, which must not count against it. POSIX
+ * has no call that measures it. */
 static size_t address_space(void)
 {
     char pages[32] = "";
@@ -97,6 +97,20 @@ static void lower_limit(int resource, rlim_t value)
     setrlimit(resource, &limit);
 }
 
+/* Not every libc has closefrom(), and the limit on descriptors can be too high to count up to. */
+static void close_from(int first)
+{
+    DIR *open_files = opendir("/dev/fd");
+    long last = open_files ? 0 : MIN(sysconf(_SC_OPEN_MAX), 1 << 16);
+    if (open_files) {
+        for (const struct dirent *entry; (entry = readdir(open_files));)
+            last = MAX(last, strtol(entry->d_name, NULL, 10));
+        closedir(open_files);
+    }
+    for (int file = first; file <= last; file++)
+        close(file);
+}
+
 /* The caller's signal handlers and files are none of the child's business. */
 static void confine(Child *child)
 {
@@ -106,7 +120,7 @@ static void confine(Child *child)
         signal(number, SIG_DFL);
     sigprocmask(SIG_SETMASK, &none, NULL);
     child->pipe = dup2(child->pipe, PIPE);
-    closefrom(PIPE + 1);
+    close_from(PIPE + 1);
     lower_limit(RLIMIT_AS, address_space() + memory_limit(child));
     for (int i = 0; i < PIPE; i++)
         close(i);
@@ -120,8 +134,10 @@ static void confine(Child *child)
 bool child_start(Child *child, ChildWork *work, const void *input)
 {
     int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0)
+    if (pipe(ends) != 0)
         return fail_with(child->error, GN_ENVIRONMENT, "cannot open a pipe: %s", strerror(errno));
+    fcntl(ends[0], F_SETFD, FD_CLOEXEC);
+    fcntl(ends[1], F_SETFD, FD_CLOEXEC);
     child->id = fork();
     if (child->id == 0) {
         child->pipe = ends[1];

@@ -1,7 +1,7 @@
 #include "model/assimp/import.h"
 
-#ifdef HAS_ASSIMP
 #include "base/maths.h"
+#include "base/optional.h"
 
 #include <assimp/cfileio.h>
 #include <assimp/config.h>
@@ -9,7 +9,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#define LIBRARY "libassimp.so.5"
+#define LIBRARY SHARED_LIBRARY("assimp", ASSIMP_MAJOR)
 #define FIND(name) found = (assimp->name = (__typeof__(name) *)dlsym(library, #name)) && found
 
 bool assimp_open(Assimp *assimp, const char *path, gn_error *error)
@@ -105,5 +105,3 @@ const struct aiScene *assimp_import(const Assimp *assimp, const Child *child, co
     child_need(child, !strstr(reason, "bad_alloc"));
     child_refuse(child, "Assimp cannot read it: %s", *reason ? reason : "it is broken");
 }
-
-#endif

@@ -4,7 +4,6 @@
 #include "io/file.h"
 #include "model/assimp/child.h"
 
-#if __has_include(<assimp/cimport.h>)
 #define HAS_ASSIMP
 
 #include <assimp/cimport.h>
@@ -32,11 +31,3 @@ bool assimp_open(Assimp *assimp, const char *path, gn_error *error);
  * as the importer made it: nothing is validated or cut into triangles. */
 const struct aiScene *assimp_import(const Assimp *assimp, const Child *child, const char *ending,
                                     Bytes head, Bytes body);
-
-#else
-
-#define fail_without_assimp(error, path) \
-    fail_with(error, GN_ENVIRONMENT, \
-              "%s needs Assimp; install libassimp-dev and build gnomon again", path)
-
-#endif

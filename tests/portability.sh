@@ -1,0 +1,69 @@
+#!/usr/bin/env bash
+# Builds gnomon in other ways than `make` does, and holds each build against the goldens on every
+# instruction set that it has. docs/platforms.md has the table.
+# usage: tests/portability.sh [BUILD...]
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+bare=(EMBREE=no ASSIMP=no OPENGL=no)
+reckless='-ffast-math -funsafe-math-optimizations -ffp-contract=fast -ftree-vectorize -ftree-slp-vectorize -flto'
+
+fail() { echo "$1" >&2 && exit 1; }
+
+build() { make BUILD="$folder" WERROR=1 "$@"; }
+
+# A shared pixel may hide a fused multiply-add, or numbers flushed to zero. The code does not.
+expect_exact_code() {
+    "$1" -d "$folder/gnomon" >"$folder/code"
+    grep -qE 'mulps|fmul' "$folder/code" || fail "$1 shows no arithmetic"
+    ! grep -m3 -E '[[:space:]](vfn?m(add|sub)|v?rcp|v?rsqrt|fn?madd|fn?msub|fml[as]|frecpe)|set_fast_math' "$folder/code" ||
+        fail "the caller's flags have changed the arithmetic"
+}
+
+expect_refusal() {
+    local package=$1 said status=0
+    shift
+    said=$("$folder/gnomon" "$@" 2>&1) || status=$?
+    [[ $status = 3 && $said == *"install $package"* ]] || fail "gnomon $* exited with $status: $said"
+}
+
+check_clang() {
+    build CC=clang CFLAGS="-O2 -march=native $reckless" LDFLAGS=-Ofast OPENMP=no "${bare[@]}" goldens
+    expect_exact_code objdump
+    expect_refusal libembree-dev render scenes/sundial.yaml --filter reference -o "$folder/out.png"
+    expect_refusal libassimp-dev render tests/fuzz/seeds/text.ply -o "$folder/out.png"
+    expect_refusal libegl-dev render scenes/sundial.yaml --backend gl -o "$folder/out.png"
+    expect_refusal libegl-dev shader check
+    expect_refusal libegl-dev probe
+}
+
+# Without __SSE2__, the sse2 kernels are the portable forms on four lanes, where a new port starts.
+check_gcc_O0() {
+    build CC=gcc CFLAGS=-O0 CPPFLAGS=-U__SSE2__ ISAS='scalar sse2' OPENMP=no goldens
+}
+
+check_clang_O0() {
+    build CC=clang CFLAGS=-O0 ISAS=avx2 goldens
+}
+
+# The stacks are as small as musl's.
+check_aarch64() {
+    local root=$PWD/build/sysroot-arm64 tests=("$folder"/tests/{sampler,raster,determinism}_test) test
+    local emulator=(qemu-aarch64 -L /usr/aarch64-linux-gnu -E LD_LIBRARY_PATH="$root/usr/lib/aarch64-linux-gnu")
+    tools/sysroot.sh arm64 "$root"
+    export PKG_CONFIG_SYSROOT_DIR=$root PKG_CONFIG_LIBDIR=$root/usr/lib/aarch64-linux-gnu/pkgconfig
+    export OMP_STACKSIZE=128K OMP_WAIT_POLICY=passive
+    build CC=aarch64-linux-gnu-gcc AR=aarch64-linux-gnu-ar CFLAGS="-O2 $reckless" LDFLAGS=-Ofast "${bare[@]}" \
+        EMULATOR="${emulator[*]}" goldens "${tests[@]}"
+    expect_exact_code aarch64-linux-gnu-objdump
+    for test in "${tests[@]}"; do
+        GNOMON=$folder/gnomon "${emulator[@]}" "$test"
+    done
+}
+
+[ $# != 0 ] || set -- clang gcc_O0 clang_O0 aarch64
+for name; do
+    echo "-- $name"
+    folder=build/$name
+    ("check_$name")
+done
