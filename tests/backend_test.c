@@ -1,5 +1,6 @@
 #include "support/testing.h"
 
+#include "api/handles.h"
 #include "check/frames.h"
 #include "gl/backend.h"
 #include "gl/gl.h"
@@ -123,7 +124,8 @@ TEST(other_settings_give_the_same_floats_too)
         gn_scene *scene = load_scene(context, SCENE, variations[i]);
         BackendOptions options = {{i % 2 ? GN_VIEW_VISIBILITY : GN_VIEW_COLOR, GN_FLOAT}};
         gn_image image = {0};
-        assert_ok(backend_render(gl, scene, &options, &image, &error));
+        assert_ok(
+            backend_render(gl, &scene->context->renderer, &scene->scene, &options, &image, &error));
         assert_like_gnomon(image, variations[i], options.render.view);
         gn_scene_destroy(scene);
     }
@@ -137,7 +139,8 @@ TEST(what_is_timed_draws_the_right_picture)
     Gl *gl = open_llvmpipe();
     gn_context *context = gn_context_create(NULL, &error);
     gn_scene *scene = load_scene(context, SCENE, settings);
-    Backend *backend = backend_open(gl, scene, &(BackendOptions){0}, &error);
+    Backend *backend =
+        backend_open(gl, &scene->context->renderer, &scene->scene, &(BackendOptions){0}, &error);
     gn_image after_prepass = {0}, mask = {0};
     FilterTimes times;
     assert_ok(backend && backend_draw(backend, true, &error) &&

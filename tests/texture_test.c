@@ -131,7 +131,8 @@ static gn_image draw_by(Way way, const Model *model, const char *yaml, const cha
                       way.view == GN_VIEW_COLOR ? 4 : 1, GN_FLOAT};
     image.pixels = TAKE(&test_memory, float, image.width *image.height *image.channels);
     BackendOptions options = {{way.view, GN_FLOAT}};
-    assert_ok(way.gl ? backend_render(way.gl, scene, &options, &image, &error)
+    assert_ok(way.gl ? backend_render(way.gl, &scene->context->renderer, &scene->scene, &options,
+                                      &image, &error)
                      : gn_render(context, scene, &options.render, &image, &error));
     gn_scene_destroy(scene);
     gn_context_destroy(context);

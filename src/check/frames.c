@@ -1,5 +1,6 @@
 #include "check/frames.h"
 
+#include "api/handles.h"
 #include "base/maths.h"
 #include "gl/backend.h"
 
@@ -126,7 +127,8 @@ bool check_frame(Gl *gl, SamplerModel sampler, int index, FrameVerdict *verdict,
               gn_scene_set(scene, "shadow.sampler", sampler == SAMPLER_IDEAL ? "ideal" : "hardware",
                            error) &&
               gn_render(context, scene, &options, &expected, error) &&
-              backend_render(gl, scene, &(BackendOptions){options}, &actual, error) &&
+              backend_render(gl, &scene->context->renderer, &scene->scene,
+                             &(BackendOptions){options}, &actual, error) &&
               gn_compare(&expected, &actual, &tolerance, 1, &result, NULL, error);
     if (ok)
         *verdict = (FrameVerdict){(double)result.past_level / (double)result.compared, ALLOWED,

@@ -131,10 +131,10 @@ static bool render_picture(RenderBatch *batch, gn_scene *scene, int input, int f
         options.light = light;
     }
     gn_image image = {0};
-    bool ok =
-        (pattern->is_stream || may_replace(batch, path.text, error)) &&
-        (batch->gl ? backend_render(batch->gl, scene, &(BackendOptions){options}, &image, error)
-                   : gn_render(scene->context, scene, &options, &image, error));
+    bool ok = (pattern->is_stream || may_replace(batch, path.text, error)) &&
+              (batch->gl ? backend_render(batch->gl, &scene->context->renderer, &scene->scene,
+                                          &(BackendOptions){options}, &image, error)
+                         : gn_render(scene->context, scene, &options, &image, error));
     batch->cannot_write =
         ok && !write_image(pattern, path.text, &image, gn_context_threads(scene->context), error);
     gn_image_free(&image);

@@ -1,3 +1,4 @@
+#include "api/handles.h"
 #include "base/maths.h"
 #include "base/median.h"
 #include "cli/backend_choice.h"
@@ -69,7 +70,8 @@ static bool open_contenders(Bench *bench, const Arguments *arguments, gn_error *
             return fail_memory(error);
     }
     if (bench->gl)
-        bench->backend = backend_open(bench->gl, bench->setup.scene, &bench->options, error);
+        bench->backend = backend_open(bench->gl, &bench->setup.context->renderer,
+                                      &bench->setup.scene->scene, &bench->options, error);
     return bench->backend || !bench->gl;
 }
 

@@ -1,7 +1,6 @@
 /* A frame: gnomon's own set-up, then each light's maps, then one pass for each light and sample. */
 #include "gl/backend_parts.h"
 
-#include "api/handles.h"
 #include "base/image.h"
 
 static const Light *shown_lights(const Backend *backend, int *count)
@@ -121,14 +120,14 @@ static bool make_objects(Backend *backend, gn_error *error)
     return ok;
 }
 
-Backend *backend_open(Gl *gl, const gn_scene *scene, const BackendOptions *options, gn_error *error)
+Backend *backend_open(Gl *gl, const Renderer *renderer, const Scene *scene,
+                      const BackendOptions *options, gn_error *error)
 {
     Backend *backend = calloc(1, sizeof *backend);
     if (backend) {
         GLint bound;
         gl->GetIntegerv(GL_VERTEX_ARRAY_BINDING, &bound);
-        *backend = (Backend){gl, &scene->scene, scene->context->renderer.kernels, *options,
-                             .no_vertices = (GLuint)bound};
+        *backend = (Backend){gl, scene, renderer->kernels, *options, .no_vertices = (GLuint)bound};
     }
     if ((backend || fail_memory(error)) && can_draw(backend, error) &&
         set_up_frame(backend, error) && make_objects(backend, error) && end_work(backend, error))
@@ -248,10 +247,10 @@ bool backend_read(Backend *backend, gn_image *image, gn_error *error)
     return read_target(backend, backend->image, backend->frame.image, image, error);
 }
 
-bool backend_render(Gl *gl, const gn_scene *scene, const BackendOptions *options, gn_image *image,
-                    gn_error *error)
+bool backend_render(Gl *gl, const Renderer *renderer, const Scene *scene,
+                    const BackendOptions *options, gn_image *image, gn_error *error)
 {
-    Backend *backend = backend_open(gl, scene, options, error);
+    Backend *backend = backend_open(gl, renderer, scene, options, error);
     bool ok = backend && backend_draw(backend, false, error) && backend_read(backend, image, error);
     backend_close(backend);
     return ok;

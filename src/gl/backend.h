@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gl/driver.h"
+#include "render/renderer.h"
 
 typedef struct Backend Backend;
 
@@ -12,8 +13,8 @@ typedef struct {
 
 /* Uploads the meshes and compiles the shaders. The driver's context must be current, and it and
  * the scene stay as they are until the back end is closed. What it cannot draw is GN_BAD_INPUT. */
-Backend *backend_open(Gl *gl, const gn_scene *scene, const BackendOptions *options,
-                      gn_error *error);
+Backend *backend_open(Gl *gl, const Renderer *renderer, const Scene *scene,
+                      const BackendOptions *options, gn_error *error);
 
 /* NULL is fine. */
 void backend_close(Backend *backend);
@@ -26,8 +27,8 @@ bool backend_draw(Backend *backend, bool prepass, gn_error *error);
 bool backend_read(Backend *backend, gn_image *image, gn_error *error);
 
 /* All of the above, for one frame. */
-bool backend_render(Gl *gl, const gn_scene *scene, const BackendOptions *options, gn_image *image,
-                    gn_error *error);
+bool backend_render(Gl *gl, const Renderer *renderer, const Scene *scene,
+                    const BackendOptions *options, gn_image *image, gn_error *error);
 
 typedef struct {
     double filter_ms;    /* one full-screen pass of the first light's lookups and contact shadows */

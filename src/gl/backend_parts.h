@@ -4,7 +4,6 @@
 #include "base/list.h"
 #include "gl/backend.h"
 #include "gl/map_state.h"
-#include "render/renderer.h"
 
 /* Texture units. Map i is compared at 2i, and read as plain values at 2i + 1. */
 enum { CAMERA_UNIT = 2 * MAX_CASCADES, INPUT_UNIT, COLOR_MAP_UNIT, ALPHA_MAP_UNIT, UNITS };
