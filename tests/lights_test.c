@@ -49,7 +49,7 @@ TEST(cube_lookups_are_close_to_the_gpus)
     print_message("%.1f%% exact, the worst %g/256 off\n", 100 * exact / (double)table.values.count,
                   256 * worst);
     assert_true(worst <= 2.0 / 256 && exact >= 0.8 * (double)table.values.count);
-    table_free(&table);
+    csv_free(&table);
 }
 
 TEST(every_filter_works_with_every_light)

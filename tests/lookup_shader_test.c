@@ -373,7 +373,7 @@ static int read_recording(const char *path, const char *const columns[], gn_look
         (*lookups)[i] = (gn_lookup){(float)row[1], (float)row[2], (float)row[3],
                                     width == 5 ? (float)row[4] : 0};
     }
-    table_free(&table);
+    csv_free(&table);
     return count;
 }
 

@@ -95,7 +95,7 @@ TEST(coverage_and_depth_equal_the_gpus)
             soup.count = (int)table.lines.count;
             for (size_t t = 0; t < table.lines.count; t++)
                 memcpy(&soup.corners[3 * t + (size_t)c], table.values.items + 3 * t, sizeof(Vec3));
-            table_free(&table);
+            csv_free(&table);
         }
         RasterView view = flat_view(128, 128);
         Picture picture = draw(&view);

@@ -25,7 +25,7 @@ TEST(lookups_equal_the_gpus)
                    &map, lookups, count);
         for (int i = 0; i < count; i++)
             assert_that(results[i] == rows[i][3], "case %s, line %d", name, table.lines.items[i]);
-        table_free(&table);
+        csv_free(&table);
         cases++;
     }
     assert_int_equal(cases, 24);

@@ -1,7 +1,7 @@
 #include "api/handles.h"
 
-#include "api/caller_state.h"
 #include "base/isa.h"
+#include "io/caller_state.h"
 #include "trace/embree.h"
 
 const char *gn_version(void)

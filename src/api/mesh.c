@@ -1,6 +1,6 @@
 /* A caller's arrays as an object of a scene. */
-#include "api/caller_state.h"
 #include "api/handles.h"
+#include "io/caller_state.h"
 #include "model/loader.h"
 
 #include <stdio.h>
@@ -81,7 +81,7 @@ static bool read_faces(Loader *loader, const gn_mesh *mesh, Geometry *geometry)
 static bool place_instances(Loader *loader, const gn_mesh *mesh, const Mesh *built)
 {
     for (size_t i = 0; i < mesh->instance_count; i++) {
-        Matrix transform = matrix_scaling((Vec3){1, 1, 1});
+        Matrix transform = matrix_identity();
         for (size_t k = 0; mesh->transforms && k < 16; k++)
             transform.m[k % 4][k / 4] = mesh->transforms[16 * i + k];
         if (vec_length(matrix_row(&transform, 3)) != 0 || transform.m[3][3] != 1)

@@ -1,8 +1,8 @@
 #include "api/handles.h"
 
-#include "api/caller_state.h"
 #include "base/image.h"
 #include "base/text.h"
+#include "io/caller_state.h"
 #include "io/yaml_file.h"
 #include "scene/assign.h"
 #include "scene/showcase.h"

@@ -1,6 +1,6 @@
 /* Changes to a scene, each made whole or not at all. */
-#include "api/caller_state.h"
 #include "api/handles.h"
+#include "io/caller_state.h"
 #include "scene/assign.h"
 
 #include <stdio.h>

@@ -138,3 +138,10 @@ Box transform_box(const Matrix *a, Box box)
                  spread_along(a->m[2], size)};
     return (Box){vec_sub(centre, half), vec_add(centre, half)};
 }
+
+Vec3 transform_normal(const Matrix *a, Vec3 normal)
+{
+    Vec3 x = matrix_row(a, 0), y = matrix_row(a, 1), z = matrix_row(a, 2);
+    return (Vec3){vec_dot(vec_cross(y, z), normal), vec_dot(vec_cross(z, x), normal),
+                  vec_dot(vec_cross(x, y), normal)};
+}

@@ -40,3 +40,12 @@ static inline Vec3 matrix_row(const Matrix *a, int row)
 /* These two are for affine matrices. */
 Vec3 transform_point(const Matrix *a, Vec3 point);
 Box transform_box(const Matrix *a, Box box);
+
+/* By the cofactors: the inverse's transpose times the determinant. So a normal stays on the side
+ * that its triangle's winding gives. */
+Vec3 transform_normal(const Matrix *a, Vec3 normal);
+
+static inline Matrix matrix_identity(void)
+{
+    return matrix_scaling((Vec3){1, 1, 1});
+}

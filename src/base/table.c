@@ -10,13 +10,17 @@ struct TableEntry {
     char key[];
 };
 
-/* Each level takes the next two bits of the key's FNV-1a hash. */
+uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size)
+{
+    for (size_t i = 0; i < size; i++)
+        hash = (hash ^ ((const uint8_t *)bytes)[i]) * 0x100000001B3;
+    return hash;
+}
+
+/* Each level takes the next two bits of the key's hash. */
 static TableEntry **link_to(Table *table, const void *key, size_t size)
 {
-    uint64_t hash = 0xCBF29CE484222325;
-    for (size_t i = 0; i < size; i++)
-        hash = (hash ^ ((const uint8_t *)key)[i]) * 0x100000001B3;
-    hash *= 0x9E3779B97F4A7C15;
+    uint64_t hash = hash_bytes(0xCBF29CE484222325, key, size) * 0x9E3779B97F4A7C15;
     TableEntry **link = &table->root;
     for (; *link && ((*link)->size != size || memcmp((*link)->key, key, size) != 0); hash <<= 2)
         link = &(*link)->children[hash >> 62];

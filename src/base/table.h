@@ -3,6 +3,11 @@
 
 #include "base/arena.h"
 
+#include <stdint.h>
+
+/* FNV-1a, going on from an earlier hash. */
+uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size);
+
 typedef struct TableEntry TableEntry;
 
 /* A zeroed Table is empty. */

@@ -1,8 +1,8 @@
-#include "api/caller_state.h"
 #include "base/arena.h"
 #include "base/maths.h"
 #include "base/threads.h"
 #include "check/pixels.h"
+#include "io/caller_state.h"
 
 gn_tolerance gn_default_tolerance(void)
 {

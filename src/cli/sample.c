@@ -64,7 +64,7 @@ static bool run(const Arguments *arguments, gn_error *error)
                fail_at(error, ((Origin){map_path, 0}), "expected a grey image of depths")) &&
               csv_read_either(arguments->operands.items[1], plain, cube, &table, error) &&
               sample_table(&setup, &map, &table, arguments, error);
-    table_free(&table);
+    csv_free(&table);
     gn_image_free(&map);
     close_setup(&setup);
     return ok;

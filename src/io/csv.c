@@ -155,7 +155,7 @@ bool csv_read_either(const char *path, const char *const names[], const char *co
     return ok;
 }
 
-void table_free(CsvTable *table)
+void csv_free(CsvTable *table)
 {
     free(table->values.items);
     free(table->lines.items);

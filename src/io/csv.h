@@ -14,10 +14,10 @@ typedef struct {
 
 /* Reads the named columns (a list that ends with NULL). The header is the first line that has
  * them all, and it shows whether commas, semicolons or tabs separate the fields. Release the table
- * with table_free, on failure too. */
+ * with csv_free, on failure too. */
 bool csv_read(const char *path, const char *const names[], CsvTable *table, gn_error *error);
 /* The same with the `others`, if there is no header with the first names. */
 bool csv_read_either(const char *path, const char *const names[], const char *const others[],
                      CsvTable *table, gn_error *error);
 
-void table_free(CsvTable *table);
+void csv_free(CsvTable *table);

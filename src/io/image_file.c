@@ -1,5 +1,6 @@
 #include "base/text.h"
 #include "base/threads.h"
+#include "io/caller_state.h"
 #include "io/formats.h"
 
 #include <string.h>
@@ -45,10 +46,12 @@ bool gn_image_write(const char *path, const gn_image *image, int threads, gn_err
         return fail_at(error, ((Origin){path, 0}),
                        "expected an image of bytes or floats, 1 to %d pixels a side",
                        MAX_IMAGE_SIZE);
+    CallerState caller = enter_library();
     Arena arena = {0};
     Bytes file;
     bool ok =
         image_encode(&arena, image, threads, &file, error) && file_replace(path, &file, 1, error);
     arena_free(&arena);
+    leave_library(&caller);
     return ok;
 }

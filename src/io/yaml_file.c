@@ -1,11 +1,10 @@
 /* Reads libyaml's events, not its documents: those take duplicate keys and any nesting. */
 #include "io/yaml_file.h"
 
-#include "base/list.h"
+#include "base/table.h"
 #include "base/text.h"
 #include "io/yaml_text.h"
 
-#include <stdint.h>
 #include <string.h>
 #include <yaml.h>
 
@@ -18,19 +17,13 @@ enum {
 };
 
 typedef struct {
-    const char *name;
-    const Node *node;
-    uint32_t hash;
-} Anchor;
-
-typedef struct {
     Arena *arena;
     const char *path;
     Bytes file;
     yaml_parser_t parser;
     yaml_event_t event;
-    LIST(Anchor) anchors;
-    int node_count;
+    Table anchors; /* of Nodes */
+    int anchor_count, node_count;
     size_t repeated;
     yaml_mark_t last_end; /* of the event before this one */
     gn_error *error;
@@ -88,24 +81,12 @@ static bool count_repeats(Reader *reader, const Node *node, int depth)
     return true;
 }
 
-static uint32_t hash_of(const char *name)
-{
-    uint32_t hash = 0;
-    for (; *name; name++)
-        hash = (hash ^ (unsigned char)*name) * 16777619;
-    return hash;
-}
-
 static Node *read_alias(Reader *reader, int depth)
 {
     const char *name = (const char *)reader->event.data.alias.anchor;
-    uint32_t hash = hash_of(name);
-    for (size_t i = reader->anchors.count; i-- > 0;) {
-        const Anchor *anchor = &reader->anchors.items[i];
-        if (anchor->hash == hash && strcmp(anchor->name, name) == 0)
-            return count_repeats(reader, anchor->node, depth) ? new_node(reader, anchor->node)
-                                                              : NULL;
-    }
+    const Node *anchor = table_value(reader->anchors, name, strlen(name));
+    if (anchor)
+        return count_repeats(reader, anchor, depth) ? new_node(reader, anchor) : NULL;
     set_error(reader->error, GN_BAD_INPUT, here(reader),
               "no finished anchor \"%s\" comes before this alias", name);
     return NULL;
@@ -219,11 +200,14 @@ static bool read_map(Reader *reader, Node *map, int depth)
     return false;
 }
 
-static bool keep_anchor(Reader *reader, const char *name, const Node *node)
+static bool keep_anchor(Reader *reader, const char *name, Node *node)
 {
-    if (reader->anchors.count == MAX_ANCHORS)
+    if (++reader->anchor_count > MAX_ANCHORS)
         return fail_at(reader->error, node->origin, "more than %d anchors", MAX_ANCHORS);
-    return PUSH(reader->anchors, (Anchor){name, node, hash_of(name)}) || fail_memory(reader->error);
+    void **slot = table_slot(&reader->anchors, reader->arena, name, strlen(name));
+    if (slot)
+        *slot = node;
+    return slot || fail_memory(reader->error);
 }
 
 /* Starts at the value's first event and stops at its last. */
@@ -284,6 +268,5 @@ Node *yaml_file_read(Arena *arena, const char *path, gn_error *error)
     bool ok = read_document(&reader, &root);
     yaml_event_delete(&reader.event);
     yaml_parser_delete(&reader.parser);
-    free(reader.anchors.items);
     return ok ? root : NULL;
 }

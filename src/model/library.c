@@ -80,7 +80,7 @@ static bool read_shape(Loader *loader, const Object *object)
                            ? loader_mesh(loader, &geometry)
                            : NULL;
     geometry_free(&geometry);
-    return mesh && loader_place(loader, mesh, matrix_scaling((Vec3){1, 1, 1}));
+    return mesh && loader_place(loader, mesh, matrix_identity());
 }
 
 static const Model *read_model(Library *library, const Object *object, int threads, gn_error *error)

@@ -133,7 +133,6 @@ static bool parse(Loader *loader, const ObjFile *file)
         if (!parse_chunks(loader, file, first, end))
             return false;
         const char *start = file->chunks->start;
-
         arena_discard(&loader->scratch, start, (size_t)(file->chunks[end - 1].end - start));
     }
     return file->total.triangles ||
@@ -209,5 +208,5 @@ bool read_obj(Loader *loader, Bytes file)
     Geometry geometry;
     const Mesh *mesh =
         obj_geometry(loader, file, &geometry) ? loader_mesh(loader, &geometry) : NULL;
-    return mesh && loader_place(loader, mesh, matrix_scaling((Vec3){1, 1, 1}));
+    return mesh && loader_place(loader, mesh, matrix_identity());
 }

@@ -10,11 +10,11 @@
 
 enum { MAX_SECTION_KEYS = 63 };
 
-static void spell(const Trail *trail, char *text, size_t size)
+void spell_trail(const Trail *trail, char *text, size_t size)
 {
     if (!trail)
         return;
-    spell(trail->parent, text, size);
+    spell_trail(trail->parent, text, size);
     size_t used = strlen(text);
     if (trail->key)
         snprintf(text + used, size - used, "%s%s", used ? "." : "", trail->key);
@@ -25,7 +25,7 @@ static void spell(const Trail *trail, char *text, size_t size)
 bool blame(const Trail *trail, Origin origin, gn_error *error)
 {
     char key[200] = "";
-    spell(trail, key, sizeof key);
+    spell_trail(trail, key, sizeof key);
     prefix_error(error, origin, trail ? key : "the file");
     return false;
 }
@@ -250,7 +250,6 @@ static bool bind_subsection(const Binder *binder, const Option *option, void *fi
 bool bind_option(const Binder *binder, const Option *option, void *field, const Node *value,
                  const Trail *trail)
 {
-
     double number;
     if (value->kind == NODE_TEXT && !*value->text && leave_out(option, field))
         return true;

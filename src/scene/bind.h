@@ -13,6 +13,9 @@ typedef struct Trail {
     int index;
 } Trail;
 
+/* Appends it to a text, as in lights[0].shadow. */
+void spell_trail(const Trail *trail, char *text, size_t size);
+
 typedef struct {
     Arena *arena;     /* keeps lists and paths */
     const char *base; /* paths are relative to this file; NULL for the working directory */

@@ -8,7 +8,7 @@
 /* OpenGL's column-major matrices and Direct3D's row-major ones are the same in memory. */
 static Matrix from_memory(const Numbers *numbers)
 {
-    Matrix matrix = matrix_scaling((Vec3){1, 1, 1});
+    Matrix matrix = matrix_identity();
     for (int i = 0; i < numbers->count; i++)
         matrix.m[i % 4][i / 4] = numbers->values[i];
     return matrix;

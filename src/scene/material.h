@@ -28,6 +28,11 @@ typedef struct {
         .wrap = {WRAP_REPEAT, WRAP_REPEAT}, .transform = { {1, 0, 0}, {0, 1, 0} } \
     }
 
+static inline Vec3 clamped_color(Vec3 color)
+{
+    return vec_min(vec_max(color, (Vec3){0, 0, 0}), (Vec3){1, 1, 1});
+}
+
 /* White and opaque. */
 static inline Material plain_material(const char *name)
 {

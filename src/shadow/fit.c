@@ -17,7 +17,7 @@ static Matrix given_box(const Light *light, const Stage *stage)
 
 static Matrix face_view(int face, Vec3 position)
 {
-    Matrix turn = matrix_scaling((Vec3){1, 1, 1});
+    Matrix turn = matrix_identity();
     for (int i = 0; i < 9; i++)
         turn.m[i / 3][i % 3] = cube_axes[face][i / 3][i % 3];
     return matrix_product(turn, matrix_translation(vec_scale(position, -1)));

@@ -9,6 +9,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     gn_error error;
     CsvTable table = {0};
     csv_read_either(as_file(data, size), plain, cube, &table, &error);
-    table_free(&table);
+    csv_free(&table);
     return 0;
 }

@@ -69,7 +69,7 @@ static Matrix root_transform(Conversion *conversion)
     if (unit > 0 && fabs(matrix_determinant(&root)) > 0)
         return root;
     add_remark(conversion, true, "its axes or its unit make no sense, and are ignored");
-    return matrix_scaling((Vec3){1, 1, 1});
+    return matrix_identity();
 }
 
 static void place_nodes(Conversion *conversion, const struct aiNode *node, const Matrix *to_model,

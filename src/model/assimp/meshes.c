@@ -53,13 +53,9 @@ static void blend_bones(Builder *builder, const Matrix *unmoved)
     }
 }
 
-/* By the cofactors, which are the inverse's transpose but for a factor. */
 static Vec3 posed_normal(const Matrix *pose, Vec3 normal)
 {
-    Vec3 x = matrix_row(pose, 0), y = matrix_row(pose, 1), z = matrix_row(pose, 2);
-    Vec3 turned = {vec_dot(vec_cross(y, z), normal), vec_dot(vec_cross(z, x), normal),
-                   vec_dot(vec_cross(x, y), normal)};
-    return vec_scale(turned, vec_dot(vec_cross(y, z), x) < 0 ? -1 : 1);
+    return vec_scale(transform_normal(pose, normal), matrix_determinant(pose) < 0 ? -1 : 1);
 }
 
 /* Exporters write a layer of black where nothing was painted. */

@@ -84,8 +84,7 @@ static bool add_light(Gltf *gltf, const GltfNode *node, const json_t *use)
     const json_t *spot = gltf_object(gltf, json, "spot");
     Vec3 color = gltf_vector(gltf, json, "color", (Vec3){1, 1, 1});
     ModelLight light = {(LightType)gltf_choice(gltf, json, "type", types, LIGHT_POINT),
-                        column_of(node, 3), forward_of(node),
-                        vec_min(vec_max(color, (Vec3){0, 0, 0}), (Vec3){1, 1, 1})};
+                        column_of(node, 3), forward_of(node), clamped_color(color)};
     light.intensity = bounded(gltf, json, "intensity", 1e30, 1);
     double cone = bounded(gltf, spot, "outerConeAngle", PI, PI / 4) * 360 / PI;
     double inner_cone = bounded(gltf, spot, "innerConeAngle", PI, 0) * 360 / PI;

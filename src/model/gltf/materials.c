@@ -100,11 +100,6 @@ static int read_mapping(Gltf *gltf, const json_t *info, Mapping *mapping)
     return mapping->bitmap ? (int)set : NO_UV_SET;
 }
 
-static Vec3 clamped_color(Vec3 color)
-{
-    return vec_min(vec_max(color, (Vec3){0, 0, 0}), (Vec3){1, 1, 1});
-}
-
 static int read_base_color(Gltf *gltf, const json_t *json, Material *material)
 {
     const json_t *diffuse = gltf_extension(gltf, json, "KHR_materials_pbrSpecularGlossiness");

@@ -24,7 +24,7 @@ static Matrix pose_matrix(const Pose *pose)
 /* False for a matrix that is not affine. */
 static bool from_columns(const double columns[16], Matrix *matrix)
 {
-    *matrix = matrix_scaling((Vec3){1, 1, 1});
+    *matrix = matrix_identity();
     for (int i = 0; i < 12; i++)
         matrix->m[i % 3][i / 3] = columns[i / 3 * 4 + i % 3];
     return fabs(columns[3]) + fabs(columns[7]) + fabs(columns[11]) + fabs(columns[15] - 1) < 1e-3;

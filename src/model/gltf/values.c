@@ -1,47 +1,29 @@
 #include "model/gltf/document.h"
 
 #include "base/text.h"
+#include "scene/bind.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
-typedef struct Step Step;
-struct Step {
-    const Step *before;
-    const char *key; /* NULL in a list */
-    size_t index;
-};
-
 typedef struct {
     char text[200];
 } Place;
 
-static void spell(const Step *step, Place *place)
-{
-    if (!step)
-        return;
-    spell(step->before, place);
-    size_t used = strlen(place->text), room = sizeof place->text - used;
-    if (step->key)
-        snprintf(place->text + used, room, "%s%s", used ? "." : "", step->key);
-    else
-        snprintf(place->text + used, room, "[%zu]", step->index);
-}
-
 /* Values do not know their parents, so the one that is blamed is looked for. */
-static bool locate(json_t *value, const Step *path, const json_t *wanted, Place *place)
+static bool locate(json_t *value, const Trail *path, const json_t *wanted, Place *place)
 {
     if (value == wanted) {
-        spell(path, place);
+        spell_trail(path, place->text, sizeof place->text);
         return true;
     }
     for (size_t i = 0; i < json_array_size(value); i++)
-        if (locate(json_array_get(value, i), &(Step){path, NULL, i}, wanted, place))
+        if (locate(json_array_get(value, i), &(Trail){path, NULL, (int)i}, wanted, place))
             return true;
     for (void *member = json_object_iter(value); member;
          member = json_object_iter_next(value, member))
-        if (locate(json_object_iter_value(member), &(Step){path, json_object_iter_key(member)},
+        if (locate(json_object_iter_value(member), &(Trail){path, json_object_iter_key(member)},
                    wanted, place))
             return true;
     return false;
@@ -56,7 +38,7 @@ void gltf_blame(Gltf *gltf, const json_t *at, const char *key, const char *forma
     if (at)
         locate(gltf->root, NULL, at, &place);
     if (key)
-        spell(&(Step){NULL, key}, &place);
+        spell_trail(&(Trail){NULL, key}, place.text, sizeof place.text);
     char text[sizeof gltf->loader->error->message];
     va_list values;
     va_start(values, format);

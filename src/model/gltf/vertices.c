@@ -149,11 +149,7 @@ static bool skin_vertex(Gltf *gltf, const Vertices *vertices, size_t index, Vec3
     if (!blend_joints(gltf, vertices, index, &blend))
         return false;
     *position = transform_point(&blend, *position);
-    /* Normals go by the cofactors, which keep them on the side that the winding gives. */
-    Vec3 x = matrix_row(&blend, 0), y = matrix_row(&blend, 1), z = matrix_row(&blend, 2);
-    Vec3 from = vec_scale(*normal, vertices->is_mirrored ? -1 : 1);
-    *normal = (Vec3){vec_dot(vec_cross(y, z), from), vec_dot(vec_cross(z, x), from),
-                     vec_dot(vec_cross(x, y), from)};
+    *normal = transform_normal(&blend, vec_scale(*normal, vertices->is_mirrored ? -1 : 1));
     return (vec_length(*position) <= MAX_COORDINATE && isfinite(vec_length(*normal))) ||
            gltf_refuse(gltf, vertices->position.base->json, NULL,
                        "its skin puts element %zu beyond 1e12", index);
