@@ -40,12 +40,13 @@ void gl_leave(Gl *gl) {}
 void gl_close(Gl *gl) {}
 const char *gl_name(const Gl *gl) { return ""; }
 
-Backend *backend_open(Gl *gl, const gn_scene *scene, const BackendOptions *options,
-                      gn_error *error) { return NULL; }
+Backend *backend_open(Gl *gl, const Renderer *renderer, const Scene *scene,
+                      const BackendOptions *options, gn_error *error) { return NULL; }
 void backend_close(Backend *backend) {}
 bool backend_draw(Backend *backend, bool prepass, gn_error *error) { return refuse(error); }
 bool backend_read(Backend *backend, gn_image *image, gn_error *error) { return refuse(error); }
-bool backend_render(Gl *gl, const gn_scene *scene, const BackendOptions *options, gn_image *image,
+bool backend_render(Gl *gl, const Renderer *renderer, const Scene *scene,
+                    const BackendOptions *options, gn_image *image,
                     gn_error *error) { return refuse(error); }
 bool backend_time_filter(Backend *backend, FilterTimes *times, gn_image *mask,
                          gn_error *error) { return refuse(error); }
