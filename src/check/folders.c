@@ -4,7 +4,7 @@
 
 typedef struct {
     const char *expected, *actual;
-    const Trial *common;
+    const Matchup *common;
     Names names;
 } Folders;
 
@@ -12,18 +12,18 @@ static json_t *compare_pair(const void *context, size_t index, int threads, gn_e
 {
     const Folders *folders = context;
     Arena arena = {0};
-    Trial trial = *folders->common;
-    trial.name = folders->names.items[index];
-    trial.threads = threads;
-    const char *expected = arena_print(&arena, "%s/%s", folders->expected, trial.name);
-    const char *actual = arena_print(&arena, "%s/%s", folders->actual, trial.name);
+    Matchup matchup = *folders->common;
+    matchup.name = folders->names.items[index];
+    matchup.threads = threads;
+    const char *expected = arena_print(&arena, "%s/%s", folders->expected, matchup.name);
+    const char *actual = arena_print(&arena, "%s/%s", folders->actual, matchup.name);
     json_t *result = NULL;
     if ((expected && actual) || fail_memory(error)) {
-        picture_read(&trial.expected, &arena, expected);
-        picture_read(&trial.actual, &arena, actual);
-        result = judge_trial(&trial, error);
+        picture_read(&matchup.expected, &arena, expected);
+        picture_read(&matchup.actual, &arena, actual);
+        result = matchup_result(&matchup, error);
     }
-    trial_free(&trial);
+    matchup_free(&matchup);
     arena_free(&arena);
     return result;
 }
@@ -35,12 +35,12 @@ static bool always(const void *context, size_t index)
     return true;
 }
 
-bool compare_folders(const char *expected, const char *actual, const Trial *trial,
+bool compare_folders(const char *expected, const char *actual, const Matchup *matchup,
                      Listener listener, json_t *report, gn_error *error)
 {
     static const char *const endings[] = {".png", ".pfm", NULL};
     Arena arena = {0};
-    Folders folders = {expected, actual, trial};
+    Folders folders = {expected, actual, matchup};
     Names *names = &folders.names;
     bool ok =
         folder_list(&arena, expected, endings, names, error) &&
@@ -51,8 +51,8 @@ bool compare_folders(const char *expected, const char *actual, const Trial *tria
     for (size_t i = 0; ok && i < names->count; i++)
         if (!distinct || strcmp(names->items[distinct - 1], names->items[i]) != 0)
             names->items[distinct++] = names->items[i];
-    ok = ok && run_jobs(&(Jobs){distinct, compare_pair, always, &folders}, trial->threads, listener,
-                        report, error);
+    ok = ok && run_jobs(&(Jobs){distinct, compare_pair, always, &folders}, matchup->threads,
+                        listener, report, error);
     free(names->items);
     arena_free(&arena);
     return ok;

@@ -1,4 +1,4 @@
-/* Whole frames of small built-in scenes, drawn by gnomon and by a driver with the tree's shaders.
+/* Whole frames of small built-in scenes, drawn by gnomon and by a driver with gnomon's shaders.
  * They prove what goes around a filter: bias, cascades, cubes, packing, moments and contact. */
 #pragma once
 

@@ -1,5 +1,7 @@
 #include "check/goldens.h"
 
+#include "check/paths.h"
+
 #include <errno.h>
 #include <string.h>
 #include <strings.h>
@@ -16,9 +18,8 @@ const char *golden_path(Arena *arena, const char *folder, const char *name)
 /* What follows the version in a stamp. */
 static const char *ownership(Arena *arena, const Suite *suite, const char *name, size_t length)
 {
-    const char *slash = strrchr(suite->path, '/');
-    return arena_print(arena, "\nsuite %s\ncase %.*s", slash ? slash + 1 : suite->path, (int)length,
-                       name);
+
+    return arena_print(arena, "\nsuite %s\ncase %.*s", last_step(suite->path), (int)length, name);
 }
 
 bool golden_write(const Suite *suite, const char *name, const gn_image *image, int threads,

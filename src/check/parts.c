@@ -1,5 +1,5 @@
 /* The shaders that go around a filter, in each dialect against GLSL. */
-#include "check/tree_shader.h"
+#include "check/emitted_shader.h"
 #include "judge/trial.h"
 
 #include <stdio.h>
@@ -34,11 +34,11 @@ static const char *const exercises[PART_COUNT] = {
 static bool run_part(Gl *gl, Variant variant, const Experiment *experiment, float *results,
                      gn_error *error)
 {
-    TreeShader shader;
+    EmittedShader shader;
     variant.appendix = exercises[variant.part];
-    bool ok = tree_shader_open(&shader, gl, &variant, error) &&
-              tree_shader_run(&shader, experiment, results, error);
-    tree_shader_close(&shader);
+    bool ok = emitted_shader_open(&shader, gl, &variant, error) &&
+              emitted_shader_run(&shader, experiment, results, error);
+    emitted_shader_close(&shader);
     return ok;
 }
 

@@ -23,11 +23,6 @@ void report_count(json_t *report)
         report, json_pack("{si si si}", "passed", passed, "failed", failed, "updated", updated));
 }
 
-int count_in(const json_t *report, const char *key)
-{
-    return (int)json_integer_value(json_object_get(report, key));
-}
-
 void put_escaped(FILE *out, const char *text)
 {
     for (; *text; text++)

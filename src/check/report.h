@@ -13,8 +13,6 @@ json_t *report_new(const char *title);
 /* Sets its "passed", "failed" and "updated" from its cases. */
 void report_count(json_t *report);
 
-int count_in(const json_t *report, const char *key);
-
 /* Writes report.json, junit.xml, summary.md and index.html. Images' paths are relative to the
  * folder. */
 bool report_write(const json_t *report, const char *folder, gn_error *error);

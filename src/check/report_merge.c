@@ -1,4 +1,5 @@
 #include "base/maths.h"
+#include "check/paths.h"
 #include "check/report.h"
 
 #include <string.h>
@@ -17,18 +18,18 @@ static bool copy_image(Merger *merger, const char *report_path, const char *imag
     if (strncmp(image, "images/", 7) != 0 || strstr(image, "/../"))
         return fail_at(merger->error, ((Origin){report_path, 0}),
                        "expected an image below images/, not \"%s\"", image);
-    const char *slash = strrchr(report_path, '/');
+
     Arena scratch = {0};
-    const char *from = arena_print(&scratch, "%.*s%s", slash ? (int)(slash + 1 - report_path) : 0,
-                                   report_path, image);
+    const char *from =
+        arena_print(&scratch, "%.*s%s", folder_length(report_path), report_path, image);
     const char *to = arena_print(&scratch, "%s/%s", merger->folder, image);
-    const char *folder = to ? arena_text(&scratch, to, (size_t)(strrchr(to, '/') - to)) : NULL;
+
     Picture picture = {0};
-    bool ok = (from && folder) || fail_memory(merger->error);
+    bool ok = (from && to) || fail_memory(merger->error);
     if (ok)
         picture_read(&picture, &scratch, from);
     if (picture.image.pixels)
-        ok = folder_create(folder, merger->error) &&
+        ok = create_folder_of(to, merger->error) &&
              file_replace(to, &picture.file, 1, merger->error);
     gn_image_free(&picture.image);
     arena_free(&scratch);

@@ -1,5 +1,6 @@
 #include "check/result.h"
 
+#include "check/paths.h"
 #include "check/pixels.h"
 
 #include <string.h>
@@ -10,33 +11,10 @@ void picture_read(Picture *picture, Arena *arena, const char *path)
     image_file_read(arena, path, &picture->file, &picture->image, &picture->trouble);
 }
 
-void trial_free(Trial *trial)
+void matchup_free(Matchup *matchup)
 {
-    gn_image_free(&trial->expected.image);
-    gn_image_free(&trial->actual.image);
-}
-
-json_t *json_text(const char *text)
-{
-    json_t *string = json_string(text);
-    char *ascii = string ? NULL : strdup(text);
-    for (char *c = ascii; c && *c; c++)
-        if ((unsigned char)*c > 127)
-            *c = '?';
-    string = ascii ? json_string(ascii) : string;
-    free(ascii);
-    return string;
-}
-
-json_t *json_number(double number)
-{
-    return isfinite(number) ? json_real(number) : json_null();
-}
-
-const char *text_in(const json_t *object, const char *key)
-{
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
+    gn_image_free(&matchup->expected.image);
+    gn_image_free(&matchup->actual.image);
 }
 
 bool has_failed(const json_t *result)
@@ -78,70 +56,69 @@ static void add_figures(json_t *result, const gn_comparison *c, const gn_toleran
 }
 
 /* Saves a picture as NAME.ROLE.png, or with NULL removes the one that an earlier run left. */
-static bool save(const Trial *trial, Arena *arena, json_t *result, const char *role,
+static bool save(const Matchup *matchup, Arena *arena, json_t *result, const char *role,
                  const Picture *picture, gn_error *error)
 {
     bool floats = picture && picture->image.type == GN_FLOAT;
-    char *path = arena_print(arena, "%s/images/%s.%s.%s", trial->report_folder, trial->name, role,
-                             floats ? "pfm" : "png");
-    char *folder = path ? arena_text(arena, path, (size_t)(strrchr(path, '/') - path)) : NULL;
-    if (!folder)
+    char *path = arena_print(arena, "%s/images/%s.%s.%s", matchup->report_folder, matchup->name,
+                             role, floats ? "pfm" : "png");
+    if (!path)
         return fail_memory(error);
     if (!picture || !picture->image.pixels) {
         unlink(path);
         return true;
     }
-    json_object_set_new(result, role, json_text(path + strlen(trial->report_folder) + 1));
-    return folder_create(folder, error) &&
+    json_object_set_new(result, role, json_text(path + strlen(matchup->report_folder) + 1));
+    return create_folder_of(path, error) &&
            (picture->file.size ? file_replace(path, &picture->file, 1, error)
-                               : gn_image_write(path, &picture->image, trial->threads, error));
+                               : gn_image_write(path, &picture->image, matchup->threads, error));
 }
 
 /* Returns false only for an error that ends the run. */
-static bool compare_pictures(const Trial *trial, json_t *result, bool *passed, Picture *diff,
+static bool compare_pictures(const Matchup *matchup, json_t *result, bool *passed, Picture *diff,
                              gn_error *error)
 {
-    const gn_image *expected = &trial->expected.image, *actual = &trial->actual.image;
+    const gn_image *expected = &matchup->expected.image, *actual = &matchup->actual.image;
     gn_comparison comparison;
     /* Most cases of a suite pass, and need no diff. */
-    if (!gn_compare(expected, actual, &trial->tolerance, trial->threads, &comparison,
-                    trial->diff_path ? &diff->image : NULL, error)) {
+    if (!gn_compare(expected, actual, &matchup->tolerance, matchup->threads, &comparison,
+                    matchup->diff_path ? &diff->image : NULL, error)) {
         append_message(result, error->message);
         return error->status == GN_BAD_INPUT;
     }
     *passed = comparison.passed;
-    if (trial->refuse_blank && is_blank(actual) && !is_blank(expected)) {
+    if (matchup->refuse_blank && is_blank(actual) && !is_blank(expected)) {
         append_message(result, "the image is blank, and its golden is not");
         *passed = false;
     }
-    add_figures(result, &comparison, &trial->tolerance);
-    if (trial->diff_path)
-        return gn_image_write(trial->diff_path, &diff->image, trial->threads, error);
-    return *passed || !trial->report_folder ||
-           gn_compare(expected, actual, &trial->tolerance, trial->threads, &comparison,
+    add_figures(result, &comparison, &matchup->tolerance);
+    if (matchup->diff_path)
+        return gn_image_write(matchup->diff_path, &diff->image, matchup->threads, error);
+    return *passed || !matchup->report_folder ||
+           gn_compare(expected, actual, &matchup->tolerance, matchup->threads, &comparison,
                       &diff->image, error);
 }
 
-json_t *judge_trial(const Trial *trial, gn_error *error)
+json_t *matchup_result(const Matchup *matchup, gn_error *error)
 {
-    json_t *result =
-        json_pack("{so ss ss}", "name", json_text(trial->name), "status", "failed", "message", "");
+    json_t *result = json_pack("{so ss ss}", "name", json_text(matchup->name), "status", "failed",
+                               "message", "");
     Picture diff = {0};
     bool ok = result || fail_memory(error), passed = false;
-    if (!trial->expected.image.pixels)
-        append_message(result, trial->expected.trouble.message);
-    if (!trial->actual.image.pixels)
-        append_message(result, trial->actual.trouble.message);
-    if (ok && trial->expected.image.pixels && trial->actual.image.pixels)
-        ok = compare_pictures(trial, result, &passed, &diff, error);
+    if (!matchup->expected.image.pixels)
+        append_message(result, matchup->expected.trouble.message);
+    if (!matchup->actual.image.pixels)
+        append_message(result, matchup->actual.trouble.message);
+    if (ok && matchup->expected.image.pixels && matchup->actual.image.pixels)
+        ok = compare_pictures(matchup, result, &passed, &diff, error);
     if (passed)
         json_object_set_new(result, "status", json_string("passed"));
 
     Arena arena = {0};
-    if (ok && trial->report_folder)
-        ok = save(trial, &arena, result, "expected", passed ? NULL : &trial->expected, error) &&
-             save(trial, &arena, result, "actual", passed ? NULL : &trial->actual, error) &&
-             save(trial, &arena, result, "diff", passed ? NULL : &diff, error);
+    if (ok && matchup->report_folder)
+        ok = save(matchup, &arena, result, "expected", passed ? NULL : &matchup->expected, error) &&
+             save(matchup, &arena, result, "actual", passed ? NULL : &matchup->actual, error) &&
+             save(matchup, &arena, result, "diff", passed ? NULL : &diff, error);
     arena_free(&arena);
     gn_image_free(&diff.image);
     if (!ok)

@@ -22,8 +22,8 @@ typedef struct {
 
 bool run_suite(const Suite *suite, const SuiteRun *run, json_t *report, gn_error *error);
 
-/* `trial` gives what all pairs share. An image that only one folder has fails. */
-bool compare_folders(const char *expected, const char *actual, const Trial *trial,
+/* `matchup` gives what all pairs share. An image that only one folder has fails. */
+bool compare_folders(const char *expected, const char *actual, const Matchup *matchup,
                      Listener listener, json_t *report, gn_error *error);
 
 /* What the two have in common. */

@@ -109,43 +109,44 @@ static bool traces_rays(const Chosen *chosen)
     return traced;
 }
 
-static bool gather(const Runner *runner, const Chosen *chosen, Arena *arena, Trial *trial,
+static bool gather(const Runner *runner, const Chosen *chosen, Arena *arena, Matchup *matchup,
                    gn_image *mask, gn_error *error)
 {
     const SuiteRun *run = runner->run;
     const ToleranceSettings *limits = chosen->test->tolerance;
-    trial->tolerance = (gn_tolerance){limits->level, limits->count, limits->percent, limits->max,
-                                      limits->mask ? mask : NULL};
+    matchup->tolerance = (gn_tolerance){limits->level, limits->count, limits->percent, limits->max,
+                                        limits->mask ? mask : NULL};
     if (limits->mask && !gn_image_read(limits->mask, mask, error)) {
         prefix_error(error, limits->origin, "tolerance.mask");
         return false;
     }
-    const char *golden = golden_path(arena, runner->suite->golden_folder, trial->name);
+    const char *golden = golden_path(arena, runner->suite->golden_folder, matchup->name);
     const char *actual =
-        golden_path(arena, run->actual_folder ? run->actual_folder : "", trial->name);
+        golden_path(arena, run->actual_folder ? run->actual_folder : "", matchup->name);
     if (!golden || !actual)
         return fail_memory(error);
-    picture_read(&trial->expected, arena, golden);
+    picture_read(&matchup->expected, arena, golden);
     if (access(golden, F_OK) != 0)
-        set_error(&trial->expected.trouble, GN_CHECK_FAILED, (Origin){0},
+        set_error(&matchup->expected.trouble, GN_CHECK_FAILED, (Origin){0},
                   run->update ? "new" : "no golden at %s; record it with --update", golden);
     if (run->actual_folder) {
-        picture_read(&trial->actual, arena, actual);
+        picture_read(&matchup->actual, arena, actual);
         return true;
     }
     /* Embree's arithmetic differs between CPUs, which can flip a ray that grazes an edge. */
     if (!limits->origin.file && traces_rays(chosen))
-        trial->tolerance = (gn_tolerance){.level = 4, .percent = 0.05, .max = 255};
+        matchup->tolerance = (gn_tolerance){.level = 4, .percent = 0.05, .max = 255};
     gn_render_options options = gn_default_render_options();
     options.view = chosen->test->view;
-    gn_context *context = trial->threads > 1 ? run->context : runner->single[omp_get_thread_num()];
-    return gn_render(context, chosen->scene, &options, &trial->actual.image, error);
+    gn_context *context =
+        matchup->threads > 1 ? run->context : runner->single[omp_get_thread_num()];
+    return gn_render(context, chosen->scene, &options, &matchup->actual.image, error);
 }
 
-static bool follow_up_failure(const Runner *runner, const Trial *trial, json_t *result,
+static bool follow_up_failure(const Runner *runner, const Matchup *matchup, json_t *result,
                               gn_error *error)
 {
-    int version = golden_pixel_version(trial->expected.file);
+    int version = golden_pixel_version(matchup->expected.file);
     char note[160];
     snprintf(note, sizeof note,
              "the golden has pixel version %d and this gnomon has %d: see the changelog", version,
@@ -154,10 +155,11 @@ static bool follow_up_failure(const Runner *runner, const Trial *trial, json_t *
         append_message(result, note);
     if (!runner->run->update)
         return true;
-    if (!trial->expected.image.pixels && is_blank(&trial->actual.image))
+    if (!matchup->expected.image.pixels && is_blank(&matchup->actual.image))
         append_message(result, "it is blank");
     json_object_set_new(result, "status", json_string("updated"));
-    return golden_write(runner->suite, trial->name, &trial->actual.image, trial->threads, error);
+    return golden_write(runner->suite, matchup->name, &matchup->actual.image, matchup->threads,
+                        error);
 }
 
 static json_t *run_case(const void *context, size_t index, int threads, gn_error *error)
@@ -166,16 +168,17 @@ static json_t *run_case(const void *context, size_t index, int threads, gn_error
     const Chosen *chosen = &runner->chosen.items[index];
     Arena arena = {0};
     gn_image mask = {0};
-    Trial trial = {chosen->test->name, .refuse_blank = true, .threads = threads,
-                   .report_folder = runner->run->report_folder};
-    json_t *result =
-        gather(runner, chosen, &arena, &trial, &mask, error) ? judge_trial(&trial, error) : NULL;
-    if (result && has_failed(result) && !follow_up_failure(runner, &trial, result, error)) {
+    Matchup matchup = {chosen->test->name, .refuse_blank = true, .threads = threads,
+                       .report_folder = runner->run->report_folder};
+    json_t *result = gather(runner, chosen, &arena, &matchup, &mask, error)
+                         ? matchup_result(&matchup, error)
+                         : NULL;
+    if (result && has_failed(result) && !follow_up_failure(runner, &matchup, result, error)) {
         json_decref(result);
         result = NULL;
     }
     gn_image_free(&mask);
-    trial_free(&trial);
+    matchup_free(&matchup);
     arena_free(&arena);
     return result;
 }

@@ -1,5 +1,6 @@
 #include "check/suite.h"
 
+#include "check/paths.h"
 #include "io/yaml_file.h"
 #include "scene/bind.h"
 
@@ -228,8 +229,7 @@ static bool cross_scenes(const Expander *expander, Case test)
         if (!bind_option(&expander->binder, &(Option){.type = OPTION_PATH}, &test.scene_path, scene,
                          &(Trail){.key = "scene"}))
             return false;
-        const char *slash = strrchr(test.scene_path, '/'),
-                   *stem = slash ? slash + 1 : test.scene_path, *dot = strrchr(stem, '.');
+        const char *stem = last_step(test.scene_path), *dot = strrchr(stem, '.');
         Name name = {.hash = 2166136261};
         if (entry->name)
             spell_value(&name, entry->name);

@@ -1,40 +1,37 @@
 #include "check/sweep.h"
 
 #include "api/handles.h"
-#include "check/result.h"
+#include "base/writer.h"
+#include "check/json.h"
 
-#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
-static void put_node(FILE *out, const Node *node)
+static void put_node(Writer *out, const Node *node)
 {
     if (node->kind == NODE_TEXT) {
         for (const char *c = node->text; *c; c++)
-            fputc((unsigned char)*c < ' ' ? '?' : *c, out);
+            write_bytes(out, (unsigned char)*c < ' ' ? "?" : c, 1);
         return;
     }
-    fputc(node->kind == NODE_LIST ? '[' : '{', out);
+    write_text(out, node->kind == NODE_LIST ? "[" : "{");
     for (const Node *child = node->first; child; child = child->next) {
         if (node->kind == NODE_MAP)
-            fprintf(out, "%s: ", child->key);
+            write_format(out, "%s: ", child->key);
         put_node(out, child);
-        fputs(child->next ? ", " : "", out);
+        write_text(out, child->next ? ", " : "");
     }
-    fputc(node->kind == NODE_LIST ? ']' : '}', out);
+    write_text(out, node->kind == NODE_LIST ? "]" : "}");
 }
 
 static const char *node_text(Arena *arena, const Node *node)
 {
-    char *raw = NULL;
-    size_t size = 0;
-    FILE *out = open_memstream(&raw, &size);
-    if (out)
-        put_node(out, node);
-    json_t *valid = out && fclose(out) == 0 ? json_text(raw) : NULL;
+    Writer raw = {arena};
+    put_node(&raw, node);
+    json_t *valid = writer_text(&raw) ? json_text(writer_text(&raw)) : NULL;
     const char *text = valid ? arena_print(arena, "%s", json_string_value(valid)) : NULL;
     json_decref(valid);
-    free(raw);
+
     return text;
 }
 
@@ -130,17 +127,26 @@ int sweep_same_truth(const Sweep *sweep, int choice)
     return first;
 }
 
+static bool set_keys(const Sweep *sweep, int choice, bool truth, gn_scene *scene, gn_error *error)
+{
+    for (const SweptKey *key = sweep->keys; key < sweep->keys + sweep->key_count; key++)
+        if (!(truth && is_under_shadow(key->key)) &&
+            !scene_set_node(scene, key->key, swept_value(key, choice)->node, NULL, error))
+            return false;
+    return true;
+}
+
+bool sweep_apply(const Sweep *sweep, int choice, gn_scene *scene, gn_error *error)
+{
+    return set_keys(sweep, choice, false, scene, error);
+}
+
 static gn_scene *derive(const Sweep *sweep, int choice, const gn_scene *base, bool truth,
                         gn_error *error)
 {
     gn_scene *scene = scene_derive(base, error);
-    bool ok = scene;
-    for (int i = 0; ok && i < sweep->key_count; i++) {
-        const SweptKey *key = &sweep->keys[i];
-        if (!truth || !is_under_shadow(key->key))
-            ok = scene_set_node(scene, key->key, swept_value(key, choice)->node, NULL, error);
-    }
-    if (ok && (!truth || gn_scene_set(scene, FILTER_KEY, "reference", error)) &&
+    if (scene && set_keys(sweep, choice, truth, scene, error) &&
+        (!truth || gn_scene_set(scene, FILTER_KEY, "reference", error)) &&
         scene_validate(&scene->scene, error))
         return scene;
     gn_scene_destroy(scene);

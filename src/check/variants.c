@@ -1,8 +1,8 @@
 #include "check/variants.h"
 
 #include "api/handles.h"
+#include "check/emitted_shader.h"
 #include "check/frames.h"
-#include "check/tree_shader.h"
 #include "shaders/sources.h"
 
 #include <stdio.h>
@@ -21,14 +21,14 @@ static const struct {
     const char *name, *options;
     FilterId filter;
     Form form;
-    int slope;
+    Tilt tilt;
 } specials[] = {{"odd weights", "{weights: [1, 4, 6, 3, 2]}", FILTER_gauss3},
                 {"even weights", "{weights: [1, 3, 2, 1]}", FILTER_gauss3},
                 {"unmerged", "{merge_taps: false}", FILTER_tent3},
                 {"spaced", "{spacing: 0.6}", FILTER_box3},
                 {"less", "{compare: less}", FILTER_bilinear, FORM_MANUAL},
-                {"on a plane", "{}", FILTER_tent3, FORM_SAMPLER, SLOPE_BOTH_WAYS},
-                {"on a plane", "{}", FILTER_pcss, FORM_SAMPLER, SLOPE_TOWARD_LIGHT},
+                {"on a plane", "{}", FILTER_tent3, FORM_SAMPLER, TILT},
+                {"on a plane", "{}", FILTER_pcss, FORM_SAMPLER, TILT_TOWARD_LIGHT},
                 {"classic",
                  "{search: classic, noise: none, search_taps: 8, min_radius: 1, max_radius: 3, "
                  "search_bias: 0.05}",
@@ -40,8 +40,7 @@ static bool add(VariantChecks *checks, VariantCheck check, const char *detail)
     Variant variant = check.variant;
     variant.settings = &(ShadowSettings){.filter = check.filter, .spacing = 1};
     check.variant.dialect = variant.dialect = check.flavour->dialect;
-    snprintf(check.name, sizeof check.name, "%s %s %s%s%s",
-             variant.part ? part_names[variant.part] : filter_names[check.filter],
+    snprintf(check.name, sizeof check.name, "%s %s %s%s%s", variant_name(&variant),
              variant.part ? "part" : form_names[variant.form], check.flavour->name,
              *detail ? ", " : "", detail);
     return variant_fault(&variant) || PUSH(*checks, check);
@@ -64,7 +63,7 @@ static bool add_flavour(VariantChecks *checks, const Flavour *flavour, int filte
             ok = ok && add(checks,
                            (VariantCheck){"",
                                           flavour,
-                                          {.form = specials[i].form, .slope = specials[i].slope},
+                                          {.form = specials[i].form, .tilt = specials[i].tilt},
                                           specials[i].filter,
                                           specials[i].options},
                            specials[i].name);
@@ -105,18 +104,17 @@ static bool set_under_shadow(gn_scene *scene, const char *mapping, gn_error *err
 static bool judge_filter(const Examiner *examiner, const Light *light, const Variant *variant,
                          Judgement *judgement, gn_error *error)
 {
-    static const Tilt tilts[] = {
-        [SLOPE_NONE] = NO_TILT, [SLOPE_BOTH_WAYS] = TILT, [SLOPE_TOWARD_LIGHT] = TILT_TOWARD_LIGHT};
+
     bool own_weights =
         (compares_by_hand(variant) && recipe_of(variant->settings).family != MOMENTS) ||
         variant->form == FORM_GATHER;
-    Exam exam = {light, variant->form == FORM_CUBE, tilts[variant->slope],
+    Exam exam = {light, variant->form == FORM_CUBE, variant->tilt,
                  own_weights ? 0 : examiner->weight_bits};
-    TreeShader shader;
-    bool ok = tree_shader_open(&shader, examiner->gl, variant, error) &&
-              judge(&examiner->context->renderer, &exam, (Subject){tree_shader_run, &shader},
+    EmittedShader shader;
+    bool ok = emitted_shader_open(&shader, examiner->gl, variant, error) &&
+              judge(&examiner->context->renderer, &exam, (Subject){emitted_shader_run, &shader},
                     judgement, error);
-    tree_shader_close(&shader);
+    emitted_shader_close(&shader);
     return ok;
 }
 

@@ -1,6 +1,7 @@
 #include "cli/batch.h"
 
 #include "api/handles.h"
+#include "check/paths.h"
 #include "cli/progress.h"
 #include "cli/setup.h"
 #include "gl/backend.h"
@@ -112,9 +113,7 @@ static bool write_image(const OutputPattern *pattern, const char *path, const gn
         arena_free(&arena);
         return ok;
     }
-    OutputPath folder;
-    snprintf(folder.text, sizeof folder.text, "%.*s", (int)(last_step(path) - path), path);
-    return (pattern->is_literal || !*folder.text || folder_create(folder.text, error)) &&
+    return (pattern->is_literal || create_folder_of(path, error)) &&
            gn_image_write(path, image, threads, error);
 }
 

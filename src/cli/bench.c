@@ -1,11 +1,12 @@
 #include "api/handles.h"
 #include "base/maths.h"
 #include "base/median.h"
-#include "cli/backend_choice.h"
+#include "cli/deliver.h"
+#include "cli/drivers.h"
+#include "cli/setup.h"
 #include "gl/backend.h"
 #include "io/clock.h"
 
-#include <jansson.h>
 #include <stdio.h>
 
 /* Each contender draws this many frames in a row, so that a turn's first frame, which meets cold
@@ -160,12 +161,9 @@ static bool print_json(const Bench *bench, gn_error *error)
     if (bench->gl)
         failed |= json_object_update_new(
             all, json_pack("{sb ss}", "prepass", driver != DRIVER, "renderer", gl_name(bench->gl)));
-    if (!failed) {
-        json_dumpf(all, stdout, JSON_REAL_PRECISION(6));
-        putchar('\n');
-    }
-    json_decref(all);
-    return !failed || fail_memory(error);
+    if (failed)
+        json_decref(all);
+    return deliver_json(failed ? NULL : all, JSON_REAL_PRECISION(6), error);
 }
 
 static bool run(const Arguments *arguments, gn_error *error)

@@ -1,8 +1,7 @@
 #include "base/threads.h"
+#include "check/paths.h"
 #include "cli/results.h"
-
-#include <string.h>
-#include <sys/stat.h>
+#include "io/file_log.h"
 
 static const Flag level_flag = {"--level", "N",
                                 "A pixel may differ by this much, in the images' own units.", 0};
@@ -29,62 +28,53 @@ static bool read_tolerance(const Arguments *arguments, gn_tolerance *tolerance, 
            (!mask_path || gn_image_read(mask_path, mask, error));
 }
 
-static bool compare_images(const char *const paths[2], Trial *trial, Listener listener,
+static bool compare_images(const char *const paths[2], Matchup *matchup, Listener listener,
                            json_t *report, gn_error *error)
 {
     Arena arenas[2] = {0};
-    Picture *pictures[] = {&trial->expected, &trial->actual};
-#pragma omp parallel for num_threads(MIN(trial->threads, 2))
+    Picture *pictures[] = {&matchup->expected, &matchup->actual};
+#pragma omp parallel for num_threads(MIN(matchup->threads, 2))
     for (int i = 0; i < 2; i++)
         picture_read(pictures[i], &arenas[i], paths[i]);
-    const char *slash = strrchr(paths[1], '/');
-    trial->name = slash ? slash + 1 : paths[1];
+    matchup->name = last_step(paths[1]);
     json_t *result = NULL;
-    if (trial->expected.image.pixels && trial->actual.image.pixels)
-        result = judge_trial(trial, error);
+    if (matchup->expected.image.pixels && matchup->actual.image.pixels)
+        result = matchup_result(matchup, error);
     else
-        *error = pictures[trial->expected.image.pixels != NULL]->trouble;
+        *error = pictures[matchup->expected.image.pixels != NULL]->trouble;
     if (result)
         listener.tell(listener.context, result, 1, 1);
-    trial_free(trial);
+    matchup_free(matchup);
     arena_free(&arenas[0]);
     arena_free(&arenas[1]);
     return result &&
            (!json_array_append_new(json_object_get(report, "cases"), result) || fail_memory(error));
 }
 
-static bool is_input(const char *output, const char *const inputs[2])
-{
-    struct stat a, b;
-    for (int i = 0; output && i < 2; i++)
-        if (stat(output, &a) == 0 && stat(inputs[i], &b) == 0 && a.st_dev == b.st_dev &&
-            a.st_ino == b.st_ino)
-            return true;
-    return false;
-}
-
 static bool run(const Arguments *arguments, gn_error *error)
 {
     const char *const *paths = arguments->operands.items;
-    Trial trial = {.threads = thread_count(0),
-                   .diff_path = flag_value(arguments, &diff_flag),
-                   .report_folder = flag_value(arguments, &report_flag)};
+    Matchup matchup = {.threads = thread_count(0),
+                       .diff_path = flag_value(arguments, &diff_flag),
+                       .report_folder = flag_value(arguments, &report_flag)};
     bool folders = is_folder(paths[0]) && is_folder(paths[1]);
-    if (folders && trial.diff_path)
+    if (folders && matchup.diff_path)
         return fail_with(error, GN_BAD_INPUT,
                          "--diff is for two images; for folders, use --report DIR");
-    if (is_input(trial.diff_path, paths))
-        return fail_with(error, GN_BAD_INPUT, "--diff %s would overwrite one of the two images",
-                         trial.diff_path);
+    for (int i = 0; matchup.diff_path && i < 2; i++)
+        if (is_same_file(file_state(matchup.diff_path), file_state(paths[i])))
+            return fail_with(error, GN_BAD_INPUT, "--diff %s would overwrite one of the two images",
+                             matchup.diff_path);
     gn_image mask = {0};
     json_t *report = report_new(paths[1]);
-    bool ok = (report || fail_memory(error)) &&
-              flag_int(arguments, &threads_flag, 1, MAX_THREADS, &trial.threads, error) &&
-              read_tolerance(arguments, &trial.tolerance, &mask, error) &&
-              (folders ? compare_folders(paths[0], paths[1], &trial, result_printer(arguments),
-                                         report, error)
-                       : compare_images(paths, &trial, result_printer(arguments), report, error)) &&
-              conclude(report, trial.report_folder, arguments, error);
+    bool ok =
+        (report || fail_memory(error)) &&
+        flag_int(arguments, &threads_flag, 1, MAX_THREADS, &matchup.threads, error) &&
+        read_tolerance(arguments, &matchup.tolerance, &mask, error) &&
+        (folders ? compare_folders(paths[0], paths[1], &matchup, result_printer(arguments), report,
+                                   error)
+                 : compare_images(paths, &matchup, result_printer(arguments), report, error)) &&
+        conclude(report, matchup.report_folder, arguments, error);
     json_decref(report);
     gn_image_free(&mask);
     return ok;

@@ -14,6 +14,7 @@
 #include "render/renderer.h"
 #include "scene/options.h"
 #include "shaders/emit.h"
+#include "teach/plot.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -257,7 +258,7 @@ static void add_operands(WordTable *table, const Command *command)
         add_commands(table);
         add_names(table, help_topics);
     } else if (command == &plot_command) {
-        add_names(table, NAMES("kernel", "edge", "pattern", "precision", "section"));
+        add_names(table, plot_names);
     } else if (strcmp(command->operands, "FILTER|PART") == 0) {
         for (ShadowSettings settings = {.spacing = 1}; settings.filter < FILTER_COUNT;
              settings.filter++)

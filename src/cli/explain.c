@@ -1,13 +1,11 @@
 #include "teach/explain.h"
 
 #include "api/handles.h"
-#include "base/text.h"
+#include "cli/deliver.h"
 #include "cli/setup.h"
-#include "io/file.h"
 #include "render/inspect.h"
 
 #include <limits.h>
-#include <stdio.h>
 
 static const Flag pixel_flag = {
     "--pixel", "X,Y", "Counted from 0 at the top left. The default is one in a penumbra.", 'p'};
@@ -17,13 +15,12 @@ static const Flag output_flag = {"--output", "FILE.svg", "Also draws the taps on
 
 static bool read_pixel(const char *text, Story *story, gn_error *error)
 {
-    double x, y;
-    const char *comma = scan_number(text, &x);
-    if (!comma || *comma != ',' || !parse_number(comma + 1 + (comma[1] == ' '), &y) ||
-        x != floor(x) || y != floor(y) || fabs(x) + fabs(y) > 1e9)
+    double at[2];
+    if (!parse_pair(text, at) || at[0] != floor(at[0]) || at[1] != floor(at[1]) ||
+        fabs(at[0]) + fabs(at[1]) > 1e9)
         return fail_with(error, GN_BAD_INPUT,
                          "--pixel: expected two whole numbers, X,Y, not \"%s\"", text);
-    story->x = (int)x, story->y = (int)y;
+    story->x = (int)at[0], story->y = (int)at[1];
     return true;
 }
 
@@ -36,21 +33,15 @@ static bool tell(Arena *arena, const Story *story, bool json, const char *output
     (json ? tell_in_json : tell_in_words)(&told, story, &ledger);
     if (output)
         tell_in_svg(&drawn, story, &ledger);
-    if (!writer_text(&told) || !writer_text(&drawn))
-        return fail_memory(error);
-    if (output && !file_replace(output, &(Bytes){drawn.bytes, drawn.length}, 1, error))
-        return false;
-    fputs(told.bytes, stdout);
-    return true;
+    return (!output || deliver_text(&drawn, output, error)) && deliver_text(&told, NULL, error);
 }
 
 static bool run(const Arguments *arguments, gn_error *error)
 {
     const char *pixel = flag_value(arguments, &pixel_flag),
                *output = flag_value(arguments, &output_flag);
-    if (output && !ends_with(output, ".svg"))
-        return fail_with(error, GN_BAD_INPUT, "%s: expected an output whose name ends in .svg",
-                         output);
+    if (!check_ending(output, ".svg", error))
+        return false;
     Arena arena = {0};
     Setup setup = {0};
     Story *story = TAKE_ZEROED(&arena, Story, 1);

@@ -1,4 +1,5 @@
 #include "api/handles.h"
+#include "cli/deliver.h"
 #include "cli/inventory.h"
 #include "cli/setup.h"
 
@@ -101,9 +102,8 @@ static bool run(const Arguments *arguments, gn_error *error)
                                               : model_inventory(scene_object(scene, 0)->model);
     ok = ok && (inventory || fail_memory(error));
     if (ok && flag_value(arguments, &json_flag))
-        ok = (json_dumpf(inventory, stdout, JSON_ENSURE_ASCII | JSON_REAL_PRECISION(7)) == 0 &&
-              puts("")) ||
-             fail_memory(error);
+        ok =
+            deliver_json(json_incref(inventory), JSON_ENSURE_ASCII | JSON_REAL_PRECISION(7), error);
     else if (ok)
         print_inventory(inventory);
     json_decref(inventory);

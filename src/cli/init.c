@@ -1,10 +1,10 @@
 #include "api/handles.h"
 #include "base/text.h"
+#include "check/paths.h"
 #include "cli/outputs.h"
 #include "cli/schema.h"
 #include "cli/setup.h"
 #include "cli/starter.h"
-#include "io/file.h"
 
 #include <errno.h>
 #include <jansson.h>
@@ -22,7 +22,7 @@ static const Flag force_flag = {"--force", NULL, "Replaces files that are there.
 static bool real_folder(const char *path, OutputPath *real)
 {
     OutputPath folder;
-    snprintf(folder.text, sizeof folder.text, "%.*s.", (int)(last_step(path) - path), path);
+    snprintf(folder.text, sizeof folder.text, "%.*s.", folder_length(path), path);
     if (!realpath(folder.text, real->text))
         return false;
     if (real->text[1])
@@ -91,8 +91,7 @@ static bool write_files(Arena *arena, const char *output, const char *text, bool
     if (!write_text_file(output, text, error))
         return false;
     puts(output);
-    const char *schema =
-        arena_print(arena, "%.*s" SCHEMA_FILE, (int)(last_step(output) - output), output);
+    const char *schema = arena_print(arena, "%.*s" SCHEMA_FILE, folder_length(output), output);
     if (schema && exists(schema) && !forced)
         return true;
     if (!write_text_file(schema, scene_schema(arena), error))

@@ -1,7 +1,6 @@
 #include "cli/inventory.h"
 
-#include "check/result.h"
-#include "cli/json_build.h"
+#include "check/json.h"
 #include "io/file_log.h"
 #include "scene/stage.h"
 

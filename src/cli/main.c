@@ -1,6 +1,6 @@
 #include "base/maths.h"
 #include "base/text.h"
-#include "cli/shader_tree.h"
+#include "cli/shader.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -2,7 +2,7 @@
 
 #include "base/maths.h"
 #include "base/text.h"
-#include "io/file.h"
+#include "check/paths.h"
 
 #include <fcntl.h>
 #include <stdio.h>
@@ -12,18 +12,6 @@
 #include <unistd.h>
 
 #define NAME "{name}"
-
-const char *last_step(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
-int length_without_ending(const char *path)
-{
-    const char *dot = strrchr(last_step(path), '.');
-    return (int)(dot ? (size_t)(dot - path) : strlen(path));
-}
 
 typedef struct {
     const char *path, **name;
@@ -38,7 +26,7 @@ static int compare_named(const void *a, const void *b)
 /* Gives inputs of one name the part of their paths below the folder that they share. */
 static bool lengthen(Arena *arena, const Named *alike, int count, bool with_ending)
 {
-    size_t shared = (size_t)(last_step(alike->path) - alike->path);
+    size_t shared = (size_t)folder_length(alike->path);
     for (int i = 1; i < count; i++)
         while (shared &&
                (alike->path[shared - 1] != '/' || strncmp(alike->path, alike[i].path, shared) != 0))

@@ -37,7 +37,3 @@ bool read_output_pattern(Arena *arena, const char *given, const char *format, co
 /* `light` is -1, or the number that goes before a mask's ending. */
 OutputPath output_path(const OutputPattern *pattern, const Inputs *inputs, int input, int frame,
                        int light);
-
-/* The length of a path without the ending of its last step. */
-int length_without_ending(const char *path);
-const char *last_step(const char *path);

@@ -3,10 +3,9 @@
 #include "api/handles.h"
 #include "base/text.h"
 #include "cli/choices.h"
+#include "cli/deliver.h"
 #include "cli/setup.h"
-#include "io/file.h"
 
-#include <stdio.h>
 #include <string.h>
 
 static const Flag output_flag = {"--output", "FILE", "A .svg or .csv. Without it, CSV is printed.",
@@ -20,40 +19,33 @@ static const Flag far_flag = {"--far", "F", "precision: the far plane. The defau
 static const Flag angle_flag = {
     "--angle", "DEGREES", "section: from the floor's normal to the light. The default is 50.", 0};
 
-enum { KERNEL, EDGE, PATTERN, PRECISION, SECTION };
-
-static const char *const kind_names[] = {"kernel", "edge", "pattern", "precision", "section", NULL};
-
-static const struct {
-    DrawPlot *draw;
-    const char *filters; /* if none is named; NULL for the scene's */
-    const Flag *flags[4];
-} kinds[] = {{plot_kernel, NULL, {&filters_flag, &sweep_flag, &phase_flag}},
-             {plot_edge, "hard,bilinear,tent5", {&filters_flag, &sweep_flag, &range_flag}},
-             {plot_pattern, "disk,poisson", {&filters_flag, &sweep_flag}},
-             {plot_precision, NULL, {&near_flag, &far_flag}},
-             {plot_section, NULL, {&filters_flag, &sweep_flag, &angle_flag}}};
+static const Flag *const flags_of_kind[][4] = {
+    [PLOT_KERNEL] = {&filters_flag, &sweep_flag, &phase_flag},
+    [PLOT_EDGE] = {&filters_flag, &sweep_flag, &range_flag},
+    [PLOT_PATTERN] = {&filters_flag, &sweep_flag},
+    [PLOT_PRECISION] = {&near_flag, &far_flag},
+    [PLOT_SECTION] = {&filters_flag, &sweep_flag, &angle_flag}};
 
 typedef struct {
     int kind;
     Setup setup;
     Sweep sweep;
     gn_scene *scenes[MAX_CURVES];
-    Subject subjects[MAX_CURVES];
+    PlotSubject subjects[MAX_CURVES];
     Plot plot;
 } Job;
 
 static bool read_kind(const Arguments *arguments, int *kind, gn_error *error)
 {
     const char *name = arguments->operands.items[0];
-    *kind = find_name(kind_names, name);
+    *kind = find_name(plot_names, name);
     if (*kind < 0)
         return fail_with(error, GN_BAD_INPUT, "no plot \"%s\"; %s", name,
-                         suggest_name(kind_names, name).text);
+                         suggest_name(plot_names, name).text);
     for (size_t i = 0; i < arguments->flags.count; i++) {
         const Flag *flag = arguments->flags.items[i].flag;
         bool taken = flag == &output_flag || flag == &set_flag || flag == &isa_flag;
-        for (const Flag *const *own = kinds[*kind].flags; *own; own++)
+        for (const Flag *const *own = flags_of_kind[*kind]; *own; own++)
             taken |= flag == *own;
         if (!taken)
             return fail_with(error, GN_BAD_INPUT, "plot %s has no option %s", name, flag->name);
@@ -64,51 +56,34 @@ static bool read_kind(const Arguments *arguments, int *kind, gn_error *error)
 static bool flag_pair(const Arguments *arguments, const Flag *flag, double low, double high,
                       double pair[2], gn_error *error)
 {
-    const char *text = flag_value(arguments, flag), *comma = text ? scan_number(text, pair) : NULL;
+    const char *text = flag_value(arguments, flag);
     return !text ||
-           (comma && *comma == ',' && parse_number(comma + 1 + (comma[1] == ' '), &pair[1]) &&
-            pair[0] >= low && pair[0] <= high && pair[1] >= low && pair[1] <= high) ||
+           (parse_pair(text, pair) && pair[0] >= low && pair[0] <= high && pair[1] >= low &&
+            pair[1] <= high) ||
            fail_with(error, GN_BAD_INPUT, "%s: expected %s, each from %g to %g, not \"%s\"",
                      flag->name, flag->value, low, high, text);
 }
 
 static bool read_numbers(Job *job, const Arguments *arguments, gn_error *error)
 {
-    const Frustum *frustum = &scene_light(&job->setup.scene->scene, 0)->shadow.frustum;
     Plot *plot = &job->plot;
-    *plot = (Plot){&job->setup.context->renderer,
-                   job->subjects,
-                   .phase = {0.25, 0.75},
-                   .range = {NAN, NAN},
-                   .near = given(frustum->near) ? frustum->near : 0.1,
-                   .far = given(frustum->far) ? frustum->far : 100};
-    if (!flag_pair(arguments, &phase_flag, 0, 1, plot->phase, error) ||
-        !flag_pair(arguments, &range_flag, -MOST_EDGE_REACH, MOST_EDGE_REACH, plot->range, error) ||
-        !flag_number(arguments, &near_flag, 1e-6, 1e9, &plot->near, error) ||
-        !flag_number(arguments, &far_flag, 1e-6, 1e9, &plot->far, error))
-        return false;
-    if (plot->range[1] - plot->range[0] < LEAST_EDGE_RANGE)
-        return fail_with(error, GN_BAD_INPUT, "--range: expected TO at least %g above FROM",
-                         LEAST_EDGE_RANGE);
-    return job->kind != PRECISION ||
-           (plot->near >= 1e-6 && plot->far >= 2 * plot->near && plot->far <= 1e9 * plot->near) ||
-           fail_with(
-               error, GN_BAD_INPUT,
-               "expected near of at least 1e-06, and far from 2 to 1e+09 times near, not %g and %g",
-               plot->near, plot->far);
+    *plot = default_plot((PlotKind)job->kind, &job->setup.context->renderer,
+                         scene_light(&job->setup.scene->scene, 0));
+    return flag_pair(arguments, &phase_flag, 0, 1, plot->phase, error) &&
+           flag_pair(arguments, &range_flag, -MOST_EDGE_REACH, MOST_EDGE_REACH, plot->range,
+                     error) &&
+           flag_number(arguments, &near_flag, 1e-6, 1e9, &plot->near, error) &&
+           flag_number(arguments, &far_flag, 1e-6, 1e9, &plot->far, error);
 }
 
 static bool open_scene(Job *job, const Arguments *arguments, gn_error *error)
 {
     Setup *setup = &job->setup;
-    double angle = 50;
-    setup->context = open_context(arguments, error);
-    setup->scene = setup->context ? gn_scene_create(setup->context, error) : NULL;
-    if (!setup->scene || !flag_number(arguments, &angle_flag, 0, 85, &angle, error))
+    double angle = USUAL_SECTION_ANGLE;
+    if (!load_setup(setup, arguments, NULL, error) ||
+        !flag_number(arguments, &angle_flag, 0, 85, &angle, error))
         return false;
-    const char *const *settings = job->kind == SECTION
-                                      ? section_settings(&job->sweep.memory, angle)
-                                      : (const char *const[]){"objects.0.shape", "plane", NULL};
+    const char *const *settings = plot_scene(&job->sweep.memory, (PlotKind)job->kind, angle);
     if (!settings)
         return fail_memory(error);
     for (; *settings; settings += 2)
@@ -130,11 +105,12 @@ static bool sets_filter(const Arguments *arguments)
 
 static bool choose_subjects(Job *job, const Arguments *arguments, gn_error *error)
 {
-    const char *preset = kinds[job->kind].filters;
+    const char *preset = plot_filters(job->plot.kind);
     if (!preset || sets_filter(arguments))
         preset = filter_choices[scene_light(&job->setup.scene->scene, 0)->shadow.filter];
     if (!read_choices(arguments, preset, job->setup.scene, &job->sweep, error))
         return false;
+    job->plot.subjects = job->subjects;
     job->plot.count = sweep_count(&job->sweep);
     if (job->plot.count > MAX_CURVES)
         return fail_with(error, GN_BAD_INPUT, "a plot compares at most %d choices, not %d",
@@ -144,7 +120,7 @@ static bool choose_subjects(Job *job, const Arguments *arguments, gn_error *erro
         if (!job->scenes[i])
             return false;
         job->subjects[i] =
-            (Subject){sweep_label(&job->sweep, i, &job->sweep.memory), &job->scenes[i]->scene};
+            (PlotSubject){sweep_label(&job->sweep, i, &job->sweep.memory), &job->scenes[i]->scene};
         if (!job->subjects[i].label)
             return fail_memory(error);
     }
@@ -163,11 +139,7 @@ static bool run(const Arguments *arguments, gn_error *error)
     bool ok = read_kind(arguments, &job.kind, error) && open_scene(&job, arguments, error) &&
               read_numbers(&job, arguments, error) && choose_subjects(&job, arguments, error);
     job.plot.csv = csv;
-    ok = ok && kinds[job.kind].draw(&out, &job.plot, error) &&
-         (writer_text(&out) || fail_memory(error)) &&
-         (!output || file_replace(output, &(Bytes){out.bytes, out.length}, 1, error));
-    if (ok && !output)
-        fputs(out.bytes, stdout);
+    ok = ok && draw_plot(&out, &job.plot, error) && deliver_text(&out, output, error);
     for (int i = 0; i < MAX_CURVES; i++)
         gn_scene_destroy(job.scenes[i]);
     close_setup(&job.setup);

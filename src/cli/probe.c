@@ -1,9 +1,10 @@
 #include "gl/probe.h"
 
 #include "api/handles.h"
+#include "cli/deliver.h"
+#include "cli/drivers.h"
 #include "cli/setup.h"
 
-#include <jansson.h>
 #include <stdio.h>
 
 static const char *rounding(const SamplerReport *report)
@@ -40,7 +41,7 @@ static void print_table(const char *driver, const SamplerReport *report)
              : "\ngnomon's model does not match this sampler: `shadow.sampler: ideal` is closer.");
 }
 
-static bool print_json(const char *driver, const SamplerReport *report)
+static bool print_json(const char *driver, const SamplerReport *report, gn_error *error)
 {
     json_t *rules = json_array();
     for (const Rule *rule = report->rules; rule < report->rules + report->rule_count; rule++)
@@ -50,9 +51,7 @@ static bool print_json(const char *driver, const SamplerReport *report)
     json_t *all = json_pack("{ss sb si ss sf so}", "renderer", driver, "matches", matches(report),
                             "weight_bits", report->weight_bits, "rounding", rounding(report),
                             "from_ideal", report->from_ideal, "rules", rules);
-    bool printed = json_dumpf(all, stdout, JSON_REAL_PRECISION(6)) == 0 && puts("");
-    json_decref(all);
-    return printed;
+    return deliver_json(all, JSON_REAL_PRECISION(6), error);
 }
 
 static bool run(const Arguments *arguments, gn_error *error)
@@ -64,7 +63,7 @@ static bool run(const Arguments *arguments, gn_error *error)
     Gl *gl = context ? gl_open(choice, error) : NULL;
     bool ok = gl && probe_sampler(gl, &context->renderer, &report, error);
     if (ok && flag_value(arguments, &json_flag))
-        ok = print_json(gl_name(gl), &report) || fail_memory(error);
+        ok = print_json(gl_name(gl), &report, error);
     else if (ok)
         print_table(gl_name(gl), &report);
     gl_close(gl);

@@ -1,6 +1,6 @@
-#include "cli/backend_choice.h"
 #include "cli/batch.h"
-#include "gl/backend.h"
+#include "cli/drivers.h"
+#include "cli/setup.h"
 
 #include <signal.h>
 

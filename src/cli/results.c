@@ -1,5 +1,6 @@
 #include "cli/results.h"
 
+#include "cli/deliver.h"
 #include "cli/progress.h"
 
 #include <string.h>
@@ -54,12 +55,10 @@ static void print_summary(const json_t *report)
 bool conclude(json_t *report, const char *folder, const Arguments *arguments, gn_error *error)
 {
     report_count(report);
-    if (flag_value(arguments, &json_flag)) {
-        json_dumpf(report, stdout, REPORT_JSON_FLAGS);
-        putchar('\n');
-    } else {
+    if (!flag_value(arguments, &json_flag))
         print_summary(report);
-    }
+    else if (!deliver_json(json_incref(report), REPORT_JSON_FLAGS, error))
+        return false;
     if (folder && !report_write(report, folder, error))
         return false;
     *error = (gn_error){GN_CHECK_FAILED};

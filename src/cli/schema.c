@@ -3,7 +3,7 @@
 
 #include "base/text.h"
 #include "base/writer.h"
-#include "cli/json_build.h"
+#include "check/json.h"
 #include "scene/bind.h"
 
 #include <ctype.h>

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "check/report.h"
 #include "cli/choices.h"
+#include "cli/deliver.h"
 #include "cli/progress.h"
 #include "cli/setup.h"
 
@@ -72,8 +73,7 @@ static bool print_json(const Request *request, const Score *scores, const Score 
                        gn_error *error)
 {
     json_t *rows = json_array();
-    bool ok = true;
-    for (int i = 0; ok && i < sweep_count(&request->sweep); i++) {
+    for (int i = 0; i < sweep_count(&request->sweep); i++) {
         const Score *score = &scores[i];
         json_t *row =
             json_pack("{ss so so so so sI sI sb so so so*}", "filter", score->filter, "rmse",
@@ -83,14 +83,9 @@ static bool print_json(const Request *request, const Score *scores, const Score 
                       score->on_front, "label", json_text(score->label), "settings",
                       settings_json(&request->sweep, i), "cheapest",
                       given(request->max_error) ? json_boolean(score == cheapest) : NULL);
-        ok = json_array_append_new(rows, row) == 0 || fail_memory(error);
+        rows = appended(rows, row);
     }
-    if (ok) {
-        json_dumpf(rows, stdout, REPORT_JSON_FLAGS);
-        putchar('\n');
-    }
-    json_decref(rows);
-    return ok;
+    return deliver_json(rows, REPORT_JSON_FLAGS, error);
 }
 
 static void print_table(const Request *request, const Score *scores, const Score *cheapest)

@@ -129,12 +129,7 @@ static bool set_along(const Range *range, int step, int steps, gn_scene *scene, 
 gn_scene *frame_scene(const Sequence *sequence, int frame, const gn_scene *base, gn_error *error)
 {
     gn_scene *scene = scene_derive(base, error);
-    bool ok = scene;
-    for (int i = 0; ok && i < sequence->lists.key_count; i++) {
-        const SweptKey *key = &sequence->lists.keys[i];
-        ok = scene_set_node(scene, key->key, swept_value(key, frame / sequence->steps)->node, NULL,
-                            error);
-    }
+    bool ok = scene && sweep_apply(&sequence->lists, frame / sequence->steps, scene, error);
     for (int i = 0; ok && i < sequence->range_count; i++)
         ok =
             set_along(&sequence->ranges[i], frame % sequence->steps, sequence->steps, scene, error);

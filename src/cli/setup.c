@@ -22,21 +22,7 @@ const Flag isa_flag = {"--isa", "NAME",
                        "scalar, sse2, avx2, avx512 or neon. The default is the best.", 0};
 const Flag json_flag = {"--json", NULL, "Prints the result as JSON.", 0};
 
-const Flag driver_flag = {
-    "--driver", "NAME", "What runs OpenGL: any (default; a GPU if there is one), software or gpu.",
-    0};
-
 const Flag dialect_flag = {"--dialect", "NAME", "glsl, essl, vulkan, hlsl or unity.", 0};
-
-bool choose_driver(const Arguments *arguments, DriverChoice *choice, gn_error *error)
-{
-    static const char *const names[] = {"any", "software", "gpu", NULL};
-    int found = DRIVER_ANY;
-    bool ok = flag_choice(arguments, &driver_flag, names, &found, error);
-    *choice = (DriverChoice)found;
-    return ok;
-}
-
 const Flag asset_root_flag = {"--asset-root", "DIR",
                               "One more folder whose files a model may name.", 0};
 
@@ -88,13 +74,19 @@ bool apply_settings(gn_scene *scene, const Arguments *arguments, gn_error *error
     return true;
 }
 
-bool open_setup(Setup *setup, const Arguments *arguments, const char *path, gn_error *error)
+bool load_setup(Setup *setup, const Arguments *arguments, const char *path, gn_error *error)
 {
-    *setup = (Setup){.context = open_context(arguments, error)};
+    *setup = (Setup){open_context(arguments, error)};
     if (setup->context)
         setup->scene = path ? gn_scene_load(setup->context, path, error)
                             : gn_scene_create(setup->context, error);
-    return setup->scene && apply_settings(setup->scene, arguments, error);
+    return setup->scene;
+}
+
+bool open_setup(Setup *setup, const Arguments *arguments, const char *path, gn_error *error)
+{
+    return load_setup(setup, arguments, path, error) &&
+           apply_settings(setup->scene, arguments, error);
 }
 
 void close_setup(Setup *setup)
@@ -116,4 +108,10 @@ bool render_options(const Arguments *arguments, const char *output, gn_render_op
                          "%s: expected an output whose name ends in .png or .pfm", output);
     const char *view = flag_value(arguments, &view_flag);
     return !view || gn_view_from_name(view, &options->view, error);
+}
+
+bool parse_pair(const char *text, double pair[2])
+{
+    const char *comma = scan_number(text, &pair[0]);
+    return comma && *comma == ',' && parse_number(comma + 1 + (comma[1] == ' '), &pair[1]);
 }

@@ -1,12 +1,12 @@
 /* `shader list` and `shader emit`. */
+#include "cli/shader.h"
 #include "api/handles.h"
 #include "base/text.h"
+#include "cli/deliver.h"
 #include "cli/setup.h"
-#include "cli/shader_tree.h"
 #include "shaders/emit.h"
 #include "shaders/link.h"
 
-#include <jansson.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -16,17 +16,12 @@ static const Flag form_flag = {"--form", "NAME",
 static const Flag suffix_flag = {
     "--suffix", "TEXT", "Added to each global name, so that two filters fit in one shader.", 0};
 
-static const char *name_of(const Variant *variant)
-{
-    return variant->part ? part_names[variant->part] : filter_names[variant->settings->filter];
-}
-
 static void list_forms(Variant variant, json_t *rows)
 {
     if (variant_fault(&variant))
         return;
     if (!rows)
-        printf("%-12s", name_of(&variant));
+        printf("%-12s", variant_name(&variant));
     for (variant.form = 0; variant.form < FORM_COUNT; variant.form++) {
         json_t *dialects = json_array();
         for (variant.dialect = 0; variant.dialect < DIALECT_COUNT; variant.dialect++)
@@ -34,8 +29,9 @@ static void list_forms(Variant variant, json_t *rows)
                 json_array_append_new(dialects, json_string(dialect_names[variant.dialect]));
         size_t count = json_array_size(dialects);
         if (rows && count)
-            json_array_append_new(rows, json_pack("{ss ss sO}", "name", name_of(&variant), "form",
-                                                  form_names[variant.form], "dialects", dialects));
+            json_array_append_new(rows,
+                                  json_pack("{ss ss sO}", "name", variant_name(&variant), "form",
+                                            form_names[variant.form], "dialects", dialects));
         else if (count)
             printf(" %s%s", form_names[variant.form], count < DIALECT_COUNT ? "*" : "");
         json_decref(dialects);
@@ -54,9 +50,7 @@ static bool list(const Arguments *arguments, gn_error *error)
     if (!flag_value(arguments, &json_flag))
         return puts("\nEach form is in glsl, essl, vulkan, hlsl and unity, but those with a * are "
                     "not in essl.");
-    bool ok = (json_dumpf(rows, stdout, 0) == 0 && puts("")) || fail_memory(error);
-    json_decref(rows);
-    return ok;
+    return deliver_json(rows, 0, error);
 }
 
 static bool choose_variant(const Arguments *arguments, gn_scene *scene, Variant *variant,
@@ -65,29 +59,24 @@ static bool choose_variant(const Arguments *arguments, gn_scene *scene, Variant 
     const char *name = arguments->operands.items[0], *names[FILTER_COUNT + PART_COUNT] = {0};
     memcpy(names, filter_names, FILTER_COUNT * sizeof *names);
     memcpy(names + FILTER_COUNT, part_names + 1, (PART_COUNT - 1) * sizeof *names);
-    int found = find_name(names, name), dialect = DIALECT_GLSL;
+    int found = find_name(names, name);
     if (found < 0)
         return fail_with(error, GN_BAD_INPUT, "no shader \"%s\"; %s", name,
                          suggest_name(names, name).text);
     if (found < FILTER_COUNT && !gn_scene_set(scene, "shadow.filter", name, error))
         return false;
-    const Light *light = scene_light(&scene->scene, 0);
-    const ShadowSettings *settings = &light->shadow;
-    int form = found >= FILTER_COUNT              ? FORM_SAMPLER
-               : light->type == LIGHT_POINT       ? FORM_CUBE
-               : settings->format == FORMAT_RGBA8 ? FORM_RGBA8
-                                                  : FORM_SAMPLER;
+    *variant = variant_for(scene_light(&scene->scene, 0), (Part)MAX(found + 1 - FILTER_COUNT, 0));
+    int form = (int)variant->form, dialect = (int)variant->dialect;
     if (!flag_choice(arguments, &dialect_flag, dialect_names, &dialect, error) ||
         !flag_choice(arguments, &form_flag, form_names, &form, error))
         return false;
-    *variant =
-        (Variant){(Part)MAX(found + 1 - FILTER_COUNT, 0), settings, (Form)form, (Dialect)dialect,
-                  settings->bias.receiver_plane ? SLOPE_BOTH_WAYS : SLOPE_NONE};
+    variant->form = (Form)form;
+    variant->dialect = (Dialect)dialect;
     variant->suffix = flag_value(arguments, &suffix_flag);
     for (const char *c = variant->suffix; c && *c; c++)
         if (!is_word_letter(*c))
             return fail_with(error, GN_BAD_INPUT, "--suffix: expected letters, digits and _");
-    return shadow_validate(settings, error);
+    return shadow_validate(variant->settings, error);
 }
 
 static bool emit(const Arguments *arguments, gn_error *error)

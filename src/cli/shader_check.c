@@ -1,14 +1,14 @@
 /* `shader check` for a user's own file. */
 #include "api/handles.h"
 #include "base/text.h"
+#include "cli/deliver.h"
+#include "cli/drivers.h"
 #include "cli/setup.h"
-#include "cli/shader_tree.h"
+#include "cli/shader.h"
 #include "gl/lookup_shader.h"
 #include "gl/probe.h"
-#include "teach/kernels.h"
+#include "teach/kernel_picture.h"
 
-#include <jansson.h>
-#include <stdio.h>
 #include <string.h>
 
 static const Flag against_flag = {"--against", "FILTER", "The filter that FILE should be.", 0};
@@ -103,31 +103,13 @@ static bool read_exam(const Setup *setup, const Arguments *arguments, Exam *exam
     if (find_name(filter_names, name) < 0)
         return fail_with(error, GN_BAD_INPUT, "--against: no filter \"%s\"; %s", name,
                          suggest_name(filter_names, name).text);
-    if (output && !ends_with(output, ".png"))
-        return fail_with(error, GN_BAD_INPUT, "%s: expected an output whose name ends in .png",
-                         output);
-    if (!gn_scene_set(setup->scene, "shadow.filter", name, error))
-        return false;
-    const Light *light = scene_light(&setup->scene->scene, 0);
-    const Filter *filter = setup->context->renderer.kernels->filter_for(&light->shadow);
-    if (filter->prefilter || filter->trace)
-        return fail_with(error, GN_BAD_INPUT, "a shader of your own cannot be held against %s: %s",
-                         name,
-                         filter->trace ? "that filter uses no shadow map"
-                                       : "the check cannot run the passes that fill your map of "
-                                         "moments");
-    *exam = (Exam){light, flag_value(arguments, &cube_flag) || light->type == LIGHT_POINT,
-                   light->shadow.bias.receiver_plane ? TILT : NO_TILT, .diagnose = true};
-    return shadow_validate(&light->shadow, error);
+    return check_ending(output, ".png", error) &&
+           gn_scene_set(setup->scene, "shadow.filter", name, error) &&
+           set_exam(&setup->context->renderer, scene_light(&setup->scene->scene, 0),
+                    flag_value(arguments, &cube_flag), exam, error);
 }
 
 /* ---- Results ---- */
-
-/* JSON has no NaN and no infinity. */
-static json_t *number_or_null(double number)
-{
-    return isfinite(number) ? json_real(number) : json_null();
-}
 
 static json_t *kernel_rows(const float *kernel)
 {
@@ -135,7 +117,7 @@ static json_t *kernel_rows(const float *kernel)
     for (int y = 0; y < KERNEL_SIDE; y++) {
         json_t *row = json_array();
         for (int x = 0; x < KERNEL_SIDE; x++)
-            json_array_append_new(row, number_or_null(kernel[y * KERNEL_SIDE + x]));
+            json_array_append_new(row, json_number(kernel[y * KERNEL_SIDE + x]));
         json_array_append_new(rows, row);
     }
     return rows;
@@ -151,33 +133,19 @@ static bool print_json(const Exam *exam, const char *driver, const Judgement *ju
         json_pack("{sb ss ss si sI so sf ss so s{so so}}", "passed", judgement->passed, "filter",
                   filter_names[exam->light->shadow.filter], "driver", driver, "weight_bits",
                   exam->weight_bits, "lookups", (json_int_t)judgement->lookups, "worst",
-                  number_or_null(judgement->worst), "tolerance", judgement->tolerance, "where",
+                  json_number(judgement->worst), "tolerance", judgement->tolerance, "where",
                   judgement->where, "findings", findings, "kernels", "expected",
                   kernel_rows((const float *)judgement->kernels[0]), "measured",
                   kernel_rows((const float *)judgement->kernels[1]));
-    bool ok = (all && json_dumpf(all, stdout, JSON_REAL_PRECISION(6)) == 0 && puts("")) ||
-              fail_memory(error);
-    json_decref(all);
-    return ok;
+    return deliver_json(all, JSON_REAL_PRECISION(6), error);
 }
 
 static bool print_words(Arena *arena, const char *file, const Exam *exam, const char *driver,
                         const Judgement *judgement, gn_error *error)
 {
-    printf("%s %s %s%s.\n", file, judgement->passed ? "matches" : "does not match",
-           filter_names[exam->light->shadow.filter],
-           exam->light->shadow.weights.count ? " with shadow.weights" : "");
-    for (int i = 0; i < judgement->finding_count; i++)
-        printf("  - %s.\n", judgement->findings[i]);
-    printf("%s%zu lookups on %s. The worst is off by %.2g, and %.2g passes%s\n",
-           judgement->passed ? "" : "\n", judgement->lookups, driver, judgement->worst,
-           judgement->tolerance, judgement->passed ? "." : ":");
-    if (judgement->passed)
-        return true;
-    const char *kernels = kernels_text(arena, judgement);
-    if (kernels)
-        printf("  %s\n\n%s", judgement->where, kernels);
-    return kernels || fail_memory(error);
+    Writer out = {arena};
+    tell_judgement(&out, exam, judgement, file, driver);
+    return deliver_text(&out, NULL, error);
 }
 
 static bool write_picture(const char *path, const Exam *exam, const Judgement *judgement,
@@ -185,7 +153,7 @@ static bool write_picture(const char *path, const Exam *exam, const Judgement *j
 {
     gn_image picture = {0};
     bool ok =
-        kernels_picture(judgement, filter_names[exam->light->shadow.filter], &picture, error) &&
+        kernel_picture(judgement, filter_names[exam->light->shadow.filter], &picture, error) &&
         gn_image_write(path, &picture, 1, error);
     gn_image_free(&picture);
     return ok;
@@ -216,8 +184,7 @@ static bool check_file(const Setup *setup, Arena *arena, const Arguments *argume
                    ? print_json(&exam, gl_name(gl), &judgement, error)
                    : print_words(arena, settings.file, &exam, gl_name(gl), &judgement, error)) &&
               (!output || write_picture(output, &exam, &judgement, error));
-    if (shader)
-        lookup_shader_close(shader);
+    lookup_shader_close(shader);
     gl_close(gl);
     return ok && (judgement.passed || fail_with(error, GN_CHECK_FAILED, "%s", ""));
 }
@@ -232,7 +199,7 @@ static bool run(const Arguments *arguments, gn_error *error)
             return fail_with(error, GN_BAD_INPUT, "%s is for a shader of your own: name its FILE",
                              (*for_a_file)->name);
     if (!arguments->operands.count)
-        return check_tree(arguments, error);
+        return check_variants(arguments, error);
     Setup setup;
     Arena arena = {0};
     bool ok =

@@ -1,8 +1,8 @@
 #include "teach/sheet.h"
 
 #include "api/handles.h"
-#include "base/text.h"
 #include "cli/choices.h"
+#include "cli/deliver.h"
 #include "cli/progress.h"
 #include "cli/setup.h"
 
@@ -39,10 +39,7 @@ static bool resize(gn_scene *scene, int width, int height, gn_error *error)
 /* The scene is made small before the settings are applied, so that they have the last word. */
 static bool open_small(Setup *setup, const Arguments *arguments, gn_error *error)
 {
-    setup->context = open_context(arguments, error);
-    if (setup->context)
-        setup->scene = gn_scene_load(setup->context, arguments->operands.items[0], error);
-    if (!setup->scene)
+    if (!load_setup(setup, arguments, arguments->operands.items[0], error))
         return false;
     ImageSettings image = setup->scene->scene.image;
     double scale = PICTURE_WIDTH / fmax(image.width, image.height / 2.0);
@@ -90,13 +87,12 @@ static bool lay_out(Job *job, const Arguments *arguments, gn_error *error)
 
 static bool read_crop(Sheet *sheet, const char *text, gn_error *error)
 {
-    double x, y;
-    const char *comma = scan_number(text, &x);
-    if (!comma || *comma != ',' || !parse_number(comma + 1, &y) ||
-        !(x >= 0 && x < sheet->width && y >= 0 && y < sheet->height))
+    double at[2];
+    if (!parse_pair(text, at) ||
+        !(at[0] >= 0 && at[0] < sheet->width && at[1] >= 0 && at[1] < sheet->height))
         return fail_with(error, GN_BAD_INPUT, "--crop: expected X,Y from 0,0 to %d,%d, not \"%s\"",
                          sheet->width - 1, sheet->height - 1, text);
-    sheet_center_crop(sheet, (int)x, (int)y);
+    sheet_center_crop(sheet, (int)at[0], (int)at[1]);
     return true;
 }
 
@@ -139,9 +135,8 @@ static bool draw(Job *job, const char *crop, gn_error *error)
 static bool run(const Arguments *arguments, gn_error *error)
 {
     const char *named = flag_value(arguments, &output_flag), *output = named ? named : "sheet.png";
-    if (!ends_with(output, ".png"))
-        return fail_with(error, GN_BAD_INPUT, "%s: expected an output whose name ends in .png",
-                         output);
+    if (!check_ending(output, ".png", error))
+        return false;
     Job job = {0};
     const char *filters = flag_value(arguments, &sweep_flag) ? NULL : "all";
     bool ok =

@@ -97,11 +97,6 @@ static void add_part(Writer *source, Part part, const ShadowSettings *settings)
                                   .suffix = part == PART_CONTACT ? "_part" : NULL});
 }
 
-static Form form_for(bool cube, bool packed)
-{
-    return cube ? FORM_CUBE : packed ? FORM_RGBA8 : FORM_SAMPLER;
-}
-
 const char *shader_fault(const Light *light)
 {
     const ShadowSettings *settings = &light->shadow;
@@ -113,14 +108,12 @@ const char *shader_fault(const Light *light)
 
 static Variant filter_variant(const Backend *backend, const ShadowMap *map, bool cube)
 {
-    Tilt tilt = map->filter.tilt;
+
     /* Moments are made straight from the depths. */
     bool packed = map->settings.format == FORMAT_RGBA8 && !map->filter.filter->prefilter;
     return (Variant){.settings = &map->settings,
                      .form = form_for(cube, packed),
-                     .slope = tilt == TILT                ? SLOPE_BOTH_WAYS
-                              : tilt == TILT_TOWARD_LIGHT ? SLOPE_TOWARD_LIGHT
-                                                          : SLOPE_NONE,
+                     .tilt = map->filter.tilt,
                      .narrowing = map->filter.narrowing,
                      .no_early_exit = backend->options.no_early_exit};
 }

@@ -2,6 +2,20 @@
 
 #include <string.h>
 
+bool set_exam(const Renderer *renderer, const Light *light, bool cube, Exam *exam, gn_error *error)
+{
+    const Filter *filter = renderer->kernels->filter_for(&light->shadow);
+    if (filter->prefilter || filter->trace)
+        return fail_with(error, GN_BAD_INPUT, "a shader of your own cannot be held against %s: %s",
+                         filter_names[light->shadow.filter],
+                         filter->trace ? "that filter uses no shadow map"
+                                       : "the check cannot run the passes that fill your map of "
+                                         "moments");
+    *exam = (Exam){light, cube || light->type == LIGHT_POINT,
+                   light->shadow.bias.receiver_plane ? TILT : NO_TILT, .diagnose = true};
+    return shadow_validate(&light->shadow, error);
+}
+
 static bool open_court(Court *court)
 {
     const ShadowSettings *settings = &court->settings;

@@ -1,6 +1,7 @@
 /* Holds a shader's answers against a filter's, and says in words what is wrong. No I/O. */
 #pragma once
 
+#include "base/writer.h"
 #include "judge/experiment.h"
 #include "render/renderer.h"
 
@@ -12,6 +13,9 @@ typedef struct {
     int weight_bits;
     bool diagnose; /* false leaves `findings` and `kernels` empty */
 } Exam;
+
+/* For a user's shader that should be the light's filter. `weight_bits` is left at 0. */
+bool set_exam(const Renderer *renderer, const Light *light, bool cube, Exam *exam, gn_error *error);
 
 enum { MAX_FINDINGS = 8, KERNEL_SIDE = 17 };
 
@@ -33,3 +37,7 @@ typedef struct {
 /* True means that it was judged: the verdict is judgement->passed. */
 bool judge(Renderer *renderer, const Exam *exam, Subject subject, Judgement *judgement,
            gn_error *error);
+
+/* The verdict, the findings, and for a failure the kernels. `shader` and `driver` are names. */
+void tell_judgement(Writer *out, const Exam *exam, const Judgement *judgement, const char *shader,
+                    const char *driver);

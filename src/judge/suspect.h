@@ -3,7 +3,7 @@
 
 #include "judge/trial.h"
 
-typedef enum { AS_GIVEN, AXES_SWAPPED, V_FLIPPED, COORDINATES_COUNT } Coordinates;
+typedef enum { AS_GIVEN, AXES_SWAPPED, V_FLIPPED } Coordinates;
 typedef enum { NO_SWAP, FRACTIONS_SWAPPED, TAP_WEIGHTS_SWAPPED, SWAP_COUNT } Swap;
 typedef enum { NONE_SHORT, SECOND_SHORT, EACH_SHORT, SHORTFALL_COUNT } Shortfall;
 

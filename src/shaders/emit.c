@@ -17,40 +17,6 @@
 #include <stdio.h>
 #include <string.h>
 
-const char *const form_names[] = {"sampler", "manual", "gather", "rgba8", "cube", NULL};
-const char *const part_names[] = {"filter", "bias", "cascades", "contact", "packing", NULL};
-
-const char *variant_fault(const Variant *variant)
-{
-    Family family = recipe_of(variant->settings).family;
-    Form form = variant->form;
-    if (variant->part != PART_FILTER)
-        return form == FORM_SAMPLER ? NULL : "only filters have forms";
-    if (family == NO_SHADER)
-        return "gnomon has shaders for its own filters that use a shadow map, and no others";
-    if (form == FORM_MANUAL &&
-        (family == MOMENTS || variant->settings->filter == FILTER_lerp_depth))
-        return "it uses no comparison sampler, so its one form serves";
-    if (form == FORM_CUBE && family == MOMENTS)
-        return "moments are blurred and read for each face, as a flat map";
-    if (form != FORM_GATHER)
-        return NULL;
-    if (family != BOX && family != TENT && family != GAUSS)
-        return "a gather would save it no taps";
-    if (family == BOX && variant->settings->spacing != 1)
-        return "a gather reads neighbouring texels, so it needs a spacing of 1";
-    if (variant->slope)
-        return "a gather has one reference, which cannot follow the receiver's plane";
-    return variant->dialect == DIALECT_ESSL ? "GLSL ES 3.00 has no gather" : NULL;
-}
-
-bool compares_by_hand(const Variant *variant)
-{
-    return variant->form == FORM_MANUAL || variant->form == FORM_RGBA8 ||
-           variant->part != PART_FILTER || variant->settings->filter == FILTER_lerp_depth ||
-           recipe_of(variant->settings).family == MOMENTS;
-}
-
 /* With the fewest digits that give the same float. */
 static void write_float(Writer *out, float value)
 {
@@ -133,8 +99,8 @@ static const char *link_variant(Arena *arena, const Variant *variant)
         {"GATHER", variant->form == FORM_GATHER},
         {"PACKED", variant->form == FORM_RGBA8},
         {"CUBE", variant->form == FORM_CUBE},
-        {"SLOPE", variant->slope != SLOPE_NONE},
-        {"TOWARD_LIGHT", variant->slope == SLOPE_TOWARD_LIGHT},
+        {"SLOPE", variant->tilt != NO_TILT},
+        {"TOWARD_LIGHT", variant->tilt == TILT_TOWARD_LIGHT},
         {"EARLY_EXIT", !variant->no_early_exit},
         {"MERGED", settings->merge_taps},
         {"EVEN", recipe.width % 2 == 0},
@@ -227,9 +193,7 @@ static void write_usage(Writer *out, const Variant *variant, const char *call)
 
 const char *emit_shader(Arena *arena, const Variant *variant, gn_error *error)
 {
-    const char *fault = variant_fault(variant),
-               *name = variant->part ? part_names[variant->part]
-                                     : filter_names[variant->settings->filter];
+    const char *fault = variant_fault(variant), *name = variant_name(variant);
     if (fault) {
         set_error(error, GN_BAD_INPUT, (Origin){0}, "no %s shader for %s: %s",
                   form_names[variant->form], name, fault);

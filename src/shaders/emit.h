@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/arena.h"
-#include "scene/scene.h"
+#include "shadow/filter.h"
 
 /* How a filter reads its map. */
 typedef enum {
@@ -24,14 +24,18 @@ typedef struct {
     const ShadowSettings *settings; /* the filter, and the values of the shader's constants */
     Form form;
     Dialect dialect;
-    /* With a tilt, the entry takes a `slope`. An emit for users has it from bias.receiver_plane. */
-    enum { SLOPE_NONE, SLOPE_BOTH_WAYS, SLOPE_TOWARD_LIGHT } slope;
+    Tilt tilt;            /* with one, the entry takes a `slope` */
     bool no_early_exit;   /* PCSS filters even where it found no blocker, to measure that */
     float narrowing;      /* of a tent in a coarser cascade; 0 or 1 for none */
     const char *suffix;   /* NULL, or added to each global name, so that two shaders fit in one */
     const char *appendix; /* NULL, or a source whose function shadow_appendix() is added */
 } Variant;
 
+Form form_for(bool cube, bool packed);
+/* In GLSL, with the form and the tilt that the light's type and settings call for. */
+Variant variant_for(const Light *light, Part part);
+/* That of its part, or of its filter. */
+const char *variant_name(const Variant *variant);
 /* NULL if the variant exists, or else why it does not. */
 const char *variant_fault(const Variant *variant);
 

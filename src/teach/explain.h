@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/writer.h"
+#include "teach/blame.h"
 #include "teach/ledger.h"
 
 void tell_in_words(Writer *out, const Story *story, const Ledger *ledger);

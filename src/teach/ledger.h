@@ -1,4 +1,4 @@
-/* A pixel's visibility as a sum, and what is to blame where that is not the truth. */
+/* A pixel's visibility as a sum. */
 #pragma once
 
 #include "render/story.h"
@@ -24,14 +24,12 @@ bool draw_up_ledger(Arena *arena, const Story *story, Ledger *ledger);
  */
 int telling_sample(const Story *story);
 
+/* The steps from a map with a perfect bias to the real result. */
+typedef enum { UNBIASED, MOVED_ASIDE, BIASED } BiasStep;
+
+/* The sample's visibility, from its maps' results at that step. */
+double visibility_after(const Story *story, const SampleStory *sample, BiasStep step);
 bool has_contact_hit(const Story *story, const SampleStory *sample);
-
-/* The name is NULL where the pixel is within 0.05 of the truth, or has none. */
-typedef struct {
-    const char *name, *words;
-} Cause;
-
-Cause blame_pixel(const Story *story);
 
 static inline bool is_moment_filter(FilterId filter)
 {

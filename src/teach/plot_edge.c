@@ -6,6 +6,7 @@ enum { LEAST_STEPS = 512, LEFT = 80, RIGHT = 700, TOP = 48, MIDDLE = 290, BOTTOM
 
 /* In texels. Over this width, the sampler's steps of 1/256 change a slope by less than 0.02. */
 #define SLOPE_WINDOW 0.25
+#define LEAST_RANGE (1.0 / 64)
 
 /* The lookups: `count` of them, `step` texels apart. */
 typedef struct {
@@ -135,6 +136,9 @@ static void draw(Writer *out, const Plot *plot, const Places *places, const Resp
 
 bool plot_edge(Writer *out, const Plot *plot, gn_error *error)
 {
+    if (plot->range[1] - plot->range[0] < LEAST_RANGE)
+        return fail_with(error, GN_BAD_INPUT, "--range: expected TO at least %g above FROM",
+                         LEAST_RANGE);
     double reach = 0;
     bool fitted = !given(plot->range[0]);
     if (fitted && !find_reach(plot, out->arena, &reach, error))

@@ -57,7 +57,8 @@ static void draw_disk(Writer *out, const Points *points, int marked, double x, d
                    y - radius * points->y[k], radius < SMALL ? 1.6 * dot : dot);
 }
 
-static void draw_panel(Writer *out, const Subject *subject, const Points *turns, int left, int top)
+static void draw_panel(Writer *out, const PlotSubject *subject, const Points *turns, int left,
+                       int top)
 {
     double reach = 1.1 * fmax(sqrt(squared_distance(turns, turns->outermost)), 1);
     Axis x = {-reach, reach, left, left + SIDE, .title = "u, in radii"},
@@ -99,7 +100,7 @@ bool plot_pattern(Writer *out, const Plot *plot, gn_error *error)
         svg_begin(out, abreast * width, HEIGHT * divide_up(plot->count, abreast),
                   "The taps of disk filters", style);
     for (int i = 0; i < plot->count; i++) {
-        const Subject *subject = &plot->subjects[i];
+        const PlotSubject *subject = &plot->subjects[i];
         Turns turns;
         if (!measure(plot, *subject_light(subject), out->arena, turns, error))
             return false;

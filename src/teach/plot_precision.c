@@ -113,6 +113,11 @@ static void draw(Writer *out, const Plot *plot, const Steps *steps)
 
 bool plot_precision(Writer *out, const Plot *plot, gn_error *error)
 {
+    if (!(plot->near >= 1e-6 && plot->far >= 2 * plot->near && plot->far <= 1e9 * plot->near))
+        return fail_with(error, GN_BAD_INPUT,
+                         "expected near of at least 1e-06, and far from 2 to 1e+09 times near, "
+                         "not %g and %g",
+                         plot->near, plot->far);
     Steps *steps = TAKE_ZEROED(out->arena, Steps, 1);
     if (!steps)
         return fail_memory(error);

@@ -234,7 +234,7 @@ static void draw_strips(Writer *out, const SideView *section)
     svg_text(out, WIDTH / 2.0, lower + STRIP + 36, NOTE " " CENTRED, "distance from the wall");
 }
 
-static void draw_panel(Writer *out, const Subject *subject, const SideView *section, int top)
+static void draw_panel(Writer *out, const PlotSubject *subject, const SideView *section, int top)
 {
     const ShadowSettings *settings = &subject_light(subject)->shadow;
     write_format(out, "<g transform=\"translate(%d %d)\">\n", LEFT, top);

@@ -1,12 +1,14 @@
-#include "cli/shader_tree.h"
+/* `shader check` for gnomon's own shaders. */
+#include "cli/shader.h"
 
 #include "base/threads.h"
 #include "check/variants.h"
+#include "cli/deliver.h"
+#include "cli/drivers.h"
 #include "cli/progress.h"
 #include "cli/setup.h"
 #include "gl/probe.h"
 
-#include <jansson.h>
 #include <stdio.h>
 
 typedef struct {
@@ -49,7 +51,7 @@ static void examine(Job *job)
 
 static const char *const outcome_names[] = {"not run", "failed", "passed"};
 
-static bool print_json(const Job *job)
+static bool print_json(const Job *job, gn_error *error)
 {
     json_t *rows = json_array();
     for (const VariantCheck *check = job->checks.items;
@@ -60,16 +62,14 @@ static bool print_json(const Job *job)
                             "tolerance", check->tolerance, "message", json_string(check->message)));
     json_t *all = json_pack("{ss si so}", "renderer", job->renderer, "weight_bits",
                             job->weight_bits, "variants", rows);
-    bool printed = json_dumpf(all, stdout, JSON_REAL_PRECISION(6)) == 0 && puts("");
-    json_decref(all);
-    return printed;
+    return deliver_json(all, JSON_REAL_PRECISION(6), error);
 }
 
 static bool conclude(const Job *job, bool json, gn_error *error)
 {
     int counts[COUNT(outcome_names)] = {0};
-    if (json && !print_json(job))
-        return fail_memory(error);
+    if (json && !print_json(job, error))
+        return false;
     if (!json)
         printf(job->weight_bits ? "%s: weights of %d bits\n" : "%s: the ideal sampler\n",
                job->renderer, job->weight_bits);
@@ -89,7 +89,7 @@ static bool conclude(const Job *job, bool json, gn_error *error)
            fail_with(error, counts[FAILED] ? GN_CHECK_FAILED : GN_ENVIRONMENT, "%s", "");
 }
 
-bool check_tree(const Arguments *arguments, gn_error *error)
+bool check_variants(const Arguments *arguments, gn_error *error)
 {
     int dialect = ABSENT, filter = ABSENT, threads = MIN(thread_count(0), 8);
     Job job = {.error = error};

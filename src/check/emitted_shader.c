@@ -1,4 +1,4 @@
-#include "check/tree_shader.h"
+#include "check/emitted_shader.h"
 
 #include "shaders/sources.h"
 
@@ -20,40 +20,40 @@ static const char *moment_passes(Arena *arena, const char *text, const Variant *
         length, depths, length, depths, variant->dialect >= DIALECT_HLSL ? "float" : "vec", lookup);
 }
 
-bool tree_shader_open(TreeShader *tree, Gl *gl, const Variant *variant, gn_error *error)
+bool emitted_shader_open(EmittedShader *emitted, Gl *gl, const Variant *variant, gn_error *error)
 {
     bool moments = !variant->part && recipe_of(variant->settings).family == MOMENTS;
-    *tree = (TreeShader){.blur = moments ? variant->settings->blur : ABSENT};
-    const char *text = emit_shader(&tree->memory, variant, error);
+    *emitted = (EmittedShader){.blur = moments ? variant->settings->blur : ABSENT};
+    const char *text = emit_shader(&emitted->memory, variant, error);
     if (!text)
         return false;
     const char *call =
-        moments ? moment_passes(&tree->memory, text, variant)
-                : emit_call(&tree->memory, text, variant->part ? "shadow_appendix" : "shadow");
-    tree->settings = (ShaderSettings){.file = "gnomon's shader",
-                                      .call = call,
-                                      .dialect = (int)variant->dialect,
-                                      .defines = variant->settings->shader.defines};
-    ShaderRequest request = {&tree->settings, text, .as_it_is = variant->dialect <= DIALECT_ESSL,
+        moments ? moment_passes(&emitted->memory, text, variant)
+                : emit_call(&emitted->memory, text, variant->part ? "shadow_appendix" : "shadow");
+    emitted->settings = (ShaderSettings){.file = "gnomon's shader",
+                                         .call = call,
+                                         .dialect = (int)variant->dialect,
+                                         .defines = variant->settings->shader.defines};
+    ShaderRequest request = {&emitted->settings, text, .as_it_is = variant->dialect <= DIALECT_ESSL,
                              .cube = variant->form == FORM_CUBE, .four = moments || variant->part};
-    tree->shader = call || fail_memory(error) ? lookup_shader_open(gl, &request, error) : NULL;
-    return tree->shader;
+    emitted->shader = call || fail_memory(error) ? lookup_shader_open(gl, &request, error) : NULL;
+    return emitted->shader;
 }
 
-void tree_shader_close(TreeShader *tree)
+void emitted_shader_close(EmittedShader *emitted)
 {
-    lookup_shader_close(tree->shader);
-    arena_free(&tree->memory);
+    lookup_shader_close(emitted->shader);
+    arena_free(&emitted->memory);
 }
 
 /* Replaces the experiment's map by what a pass draws over it, with a rim of `rim` texels added. */
-static bool draw_pass(TreeShader *tree, Experiment *pass, int rim, float along_u, float along_v,
-                      gn_error *error)
+static bool draw_pass(EmittedShader *emitted, Experiment *pass, int rim, float along_u,
+                      float along_v, gn_error *error)
 {
     gn_image from = pass->map, to = {from.width + 2 * rim, from.height + 2 * rim, 4, GN_FLOAT};
     int count = to.width * to.height;
-    gn_lookup *centres = TAKE(&tree->memory, gn_lookup, count);
-    to.pixels = TAKE(&tree->memory, float, 4 * count);
+    gn_lookup *centres = TAKE(&emitted->memory, gn_lookup, count);
+    to.pixels = TAKE(&emitted->memory, float, 4 * count);
     if (!centres || !to.pixels)
         return fail_memory(error);
     for (int y = 0; y < to.height; y++)
@@ -63,24 +63,24 @@ static bool draw_pass(TreeShader *tree, Experiment *pass, int rim, float along_u
     Experiment draw = {from,    false,        pass->settings, pass->depths, {along_u, along_v},
                        centres, (size_t)count};
     pass->map = to;
-    return lookup_shader_run(tree->shader, &draw, to.pixels, error);
+    return lookup_shader_run(emitted->shader, &draw, to.pixels, error);
 }
 
 /* The first pass reads past the map's edge, so that the blur sees what the wrap puts there. */
-bool tree_shader_run(void *shader, const Experiment *experiment, float *results, gn_error *error)
+bool emitted_shader_run(void *shader, const Experiment *experiment, float *results, gn_error *error)
 {
-    TreeShader *tree = shader;
-    if (tree->blur == ABSENT)
-        return lookup_shader_run(tree->shader, experiment, results, error);
+    EmittedShader *emitted = shader;
+    if (emitted->blur == ABSENT)
+        return lookup_shader_run(emitted->shader, experiment, results, error);
     const ShadowSettings plain = {.format = FORMAT_D32F};
     Experiment pass = *experiment;
-    float *fours = TAKE(&tree->memory, float, 4 * pass.count);
-    if (!(fours || fail_memory(error)) || !draw_pass(tree, &pass, tree->blur, -1, 0, error))
+    float *fours = TAKE(&emitted->memory, float, 4 * pass.count);
+    if (!(fours || fail_memory(error)) || !draw_pass(emitted, &pass, emitted->blur, -1, 0, error))
         return false;
     pass.settings = &plain;
-    if (!draw_pass(tree, &pass, 0, 1, 0, error) ||
-        !draw_pass(tree, &pass, -tree->blur, 0, 1, error) ||
-        !lookup_shader_run(tree->shader, &pass, fours, error))
+    if (!draw_pass(emitted, &pass, 0, 1, 0, error) ||
+        !draw_pass(emitted, &pass, -emitted->blur, 0, 1, error) ||
+        !lookup_shader_run(emitted->shader, &pass, fours, error))
         return false;
     for (size_t i = 0; i < pass.count; i++)
         results[i] = fours[4 * i];

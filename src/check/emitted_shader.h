@@ -10,13 +10,14 @@ typedef struct {
     int blur; /* ABSENT for a filter without moments */
     ShaderSettings settings;
     Arena memory;
-} TreeShader;
+} EmittedShader;
 
 /* A part is called through its appendix, which gives four values. Macros come from the settings'
  * shader.defines. Close it on failure too. */
-bool tree_shader_open(TreeShader *tree, Gl *gl, const Variant *variant, gn_error *error);
-bool tree_shader_run(void *shader, const Experiment *experiment, float *results, gn_error *error);
-void tree_shader_close(TreeShader *tree);
+bool emitted_shader_open(EmittedShader *emitted, Gl *gl, const Variant *variant, gn_error *error);
+bool emitted_shader_run(void *shader, const Experiment *experiment, float *results,
+                        gn_error *error);
+void emitted_shader_close(EmittedShader *emitted);
 
 /* Holds a part's functions against the same in GLSL, which whole frames hold against the C. */
 bool judge_part(Gl *gl, const Variant *variant, Judgement *judgement, gn_error *error);

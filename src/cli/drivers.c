@@ -1,8 +1,21 @@
-#include "cli/backend_choice.h"
+#include "cli/drivers.h"
+
+const Flag driver_flag = {
+    "--driver", "NAME", "What runs OpenGL: any (default; a GPU if there is one), software or gpu.",
+    0};
 
 const Flag backend_flag = {
     "--backend", "NAME",
     "What draws: cpu (default), or gl for an OpenGL driver with gnomon's shaders.", 0};
+
+bool choose_driver(const Arguments *arguments, DriverChoice *choice, gn_error *error)
+{
+    static const char *const names[] = {"any", "software", "gpu", NULL};
+    int found = DRIVER_ANY;
+    bool ok = flag_choice(arguments, &driver_flag, names, &found, error);
+    *choice = (DriverChoice)found;
+    return ok;
+}
 
 bool open_backend_driver(const Arguments *arguments, Gl **gl, gn_error *error)
 {

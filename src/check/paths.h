@@ -1,0 +1,12 @@
+/* The parts of a path. */
+#pragma once
+
+#include "io/file.h"
+
+const char *last_step(const char *path);
+/* The length of a path without its last step, and without the ending of that step. */
+int folder_length(const char *path);
+int length_without_ending(const char *path);
+
+/* Creates the folders that lead to a file. */
+bool create_folder_of(const char *path, gn_error *error);
