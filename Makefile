@@ -1,4 +1,4 @@
-# make [deps] [all | demo | test | goldens | bench | fuzz | lint | format | docs | figures | clean] [VARIABLE=VALUE...]
+# make [deps] [all | demo | test | goldens | coverage | bench | fuzz | lint | format | docs | figures | clean] [VARIABLE=VALUE...]
 # docs/platforms.md has the variables. Keep to GNU Make 3.81 and POSIX tools, which macOS has.
 
 config ?= release
@@ -14,6 +14,14 @@ ifeq ($(config),release)
 else ifeq ($(config),sanitize)
   BUILD := build/sanitize
   SANITIZE := $(SANITIZERS)
+else ifeq ($(config),coverage)
+  BUILD := build/coverage
+  SANITIZE := $(SANITIZERS)
+  COVERAGE := --coverage -fprofile-update=atomic
+else ifeq ($(config),race)
+  BUILD := build/race
+  CC := clang
+  SANITIZE := -O1 -g1 -fsanitize=thread
 else ifeq ($(config),fuzz)
   BUILD := build/fuzz
   CC := clang
@@ -21,10 +29,10 @@ else ifeq ($(config),fuzz)
   OPENMP := no
   SANITIZE := $(SANITIZERS) -fsanitize=fuzzer-no-link -DGN_FUZZ
 else
-  $(error config is release, sanitize or fuzz)
+  $(error config is release, sanitize, coverage, race or fuzz)
 endif
 
-.PHONY: all deps demo test goldens bench fuzz lint format docs figures install uninstall dist clean always
+.PHONY: all deps demo test goldens coverage bench fuzz lint format docs figures install uninstall dist clean always
 
 # The goals run in the order given, each in a make of its own: `deps` must have finished before
 # pkg-config is asked anything, and the build is parallel without a -j.
@@ -35,8 +43,8 @@ all demo test goldens bench lint format docs figures install uninstall dist:
 	@$(MAKE) $(JOBS) GNOMON_BUILDING=1 $@
 $(BUILD)/%: always
 	@$(MAKE) $(JOBS) GNOMON_BUILDING=1 $@
-fuzz:
-	@$(MAKE) $(JOBS) GNOMON_BUILDING=1 config=fuzz $@
+fuzz coverage:
+	@$(MAKE) $(JOBS) GNOMON_BUILDING=1 config=$@ $@
 deps:
 	@tools/deps.sh
 clean:
@@ -53,12 +61,13 @@ APPLE := $(findstring apple,$(MACHINE))
 CLANG := $(findstring clang,$(COMPILER))
 
 # Each *.simd.c is compiled once for each of ISAS, the best last. src/base/isa.h tests the CPU.
+# Scalar is always among them: plain code calls its kernels too.
 MACHINE_ISAS := scalar $(if $(X86),sse2 avx2 avx512) $(if $(filter aarch64% arm64%,$(MACHINE)),neon)
 ISAS ?= $(MACHINE_ISAS)
-ifneq ($(if $(ISAS),$(filter-out $(MACHINE_ISAS),$(ISAS)),none),)
-  $(error ISAS takes one or more of: $(strip $(MACHINE_ISAS)))
+ifneq ($(filter-out $(MACHINE_ISAS),$(ISAS)),)
+  $(error ISAS takes any of: $(strip $(MACHINE_ISAS)))
 endif
-override ISAS := $(filter $(ISAS),$(MACHINE_ISAS))
+override ISAS := $(filter scalar $(ISAS),$(MACHINE_ISAS))
 FLAGS_scalar := -DLANES=1
 FLAGS_sse2 := -DLANES=4
 FLAGS_neon := -DLANES=4
@@ -126,8 +135,13 @@ EXACT := -std=c17 -fno-fast-math -ffp-contract=off -fno-math-errno $(if $(X86),-
 VECTORIZE := -fno-tree-vectorize -fno-tree-slp-vectorize
 
 COMPILE = $(call exactly,$(CC) $(INCLUDES) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)) $(SANITIZE) \
-          $(OPENMP_CFLAGS) $(EXACT) $(VECTORIZE) -fPIC -fvisibility=hidden -MMD -MP
-LINK = $(call exactly,$(CC) $(CFLAGS) $(LDFLAGS)) $(SANITIZE) $(OPENMP_LIBS)
+          $(COVERAGE) $(OPENMP_CFLAGS) $(EXACT) $(VECTORIZE) -fPIC -fvisibility=hidden -MMD -MP
+LINK = $(call exactly,$(CC) $(CFLAGS) $(LDFLAGS)) $(SANITIZE) $(COVERAGE) $(OPENMP_LIBS) $(STACKS)
+
+# musl gives a thread 128 kB unless the program asks for more, and a tile can need more.
+ifneq ($(findstring musl,$(MACHINE)),)
+  STACKS := -Wl,-z,stack-size=1048576
+endif
 
 # ---- Sources ----
 
@@ -183,6 +197,9 @@ $(call objects,src/io/image_read.c): EXACT += -fwrapv -fno-sanitize=float-cast-o
 # No pixel of a render depends on these.
 $(call objects,src/check/compare.c src/check/pixels.c src/check/ssim.c): VECTORIZE := -O3
 
+# Counting is slow, and the widest kernels run the same lines the fewest times.
+$(foreach isa,$(filter-out $(lastword $(ISAS)),$(ISAS)),$(BUILD)/obj/%.$(isa).o) $(BUILD)/obj/tests/%.o: COVERAGE :=
+
 $(BUILD)/libgnomon.a: $(call objects,$(filter-out $(CLI),$(SOURCES)))
 	@rm -f $@
 	@$(AR) qcs $@ $^
@@ -233,6 +250,11 @@ goldens: $(BUILD)/gnomon
 	    case $$status$$said in 0* | 3*"this CPU does not run $$isa") ;; *) exit 1 ;; esac; \
 	done
 
+coverage: $(BUILD)/gnomon $(TEST_PROGRAMS)
+	@find $(BUILD) -name '*.gcda' -exec rm {} +
+	@$(MAKE) test
+	@tools/coverage.sh $(BUILD) 90
+
 bench: $(BUILD)/gnomon
 	GNOMON=$< tools/bench.sh $(parts)
 
@@ -263,5 +285,5 @@ lint: $(C_FILES:%=tidy/%)
 tidy/%:
 	@echo "  tidy $*"
 	@clang-tidy --quiet $* -- $(INCLUDES) $(WARNINGS) -std=c17 $(OPENMP_CFLAGS) -fno-caret-diagnostics -Wno-string-concatenation \
-	    $(if $(filter %.simd.c,$*),$(call isa_flags,$(lastword scalar $(filter-out avx512,$(ISAS)))))
+	    $(if $(filter %.simd.c,$*),$(call isa_flags,$(lastword $(filter-out avx512,$(ISAS)))))
 endif

@@ -46,13 +46,13 @@ check_clang_O0() {
     build CC=clang CFLAGS=-O0 ISAS=avx2 goldens
 }
 
-# The stacks are as small as musl's.
+# The stacks are as small as docs/platforms.md allows.
 check_aarch64() {
     local root=$PWD/build/sysroot-arm64 tests=("$folder"/tests/{sampler,raster,determinism}_test) test
     local emulator=(qemu-aarch64 -L /usr/aarch64-linux-gnu -E LD_LIBRARY_PATH="$root/usr/lib/aarch64-linux-gnu")
     tools/sysroot.sh arm64 "$root"
     export PKG_CONFIG_SYSROOT_DIR=$root PKG_CONFIG_LIBDIR=$root/usr/lib/aarch64-linux-gnu/pkgconfig
-    export OMP_STACKSIZE=128K OMP_WAIT_POLICY=passive
+    export OMP_STACKSIZE=256K OMP_WAIT_POLICY=passive
     build CC=aarch64-linux-gnu-gcc AR=aarch64-linux-gnu-ar CFLAGS="-O2 $reckless" LDFLAGS=-Ofast "${bare[@]}" \
         EMULATOR="${emulator[*]}" goldens "${tests[@]}"
     expect_exact_code aarch64-linux-gnu-objdump

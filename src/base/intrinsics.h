@@ -3,8 +3,11 @@
  * that pay. Include lanes.h, not this file. */
 #pragma once
 
-#if defined(__SSE2__) && LANES > 1
+#if defined(__SSE2__) && LANES > 4
 #include <immintrin.h>
+#define X86_LANES LANES
+#elif defined(__SSE2__) && LANES == 4
+#include <emmintrin.h> /* a small part of the above, and much quicker to compile */
 #define X86_LANES LANES
 #else
 #define X86_LANES 0
