@@ -17,13 +17,13 @@ static Gl *open_llvmpipe(void)
     return gl;
 }
 
-static FrameVerdict verdict_on(Gl *gl, const char *name)
+static Judgement verdict_on(Gl *gl, const char *name)
 {
-    FrameVerdict verdict;
+    Judgement verdict;
     int index = 0;
     while (strcmp(frame_check_name(index), name) != 0)
         index++;
-    assert_ok(check_frame(gl, SAMPLER_IDEAL, index, &verdict, &error));
+    assert_ok(judge_frame(gl, SAMPLER_IDEAL, index, &verdict, &error));
     return verdict;
 }
 
@@ -31,9 +31,8 @@ TEST(the_driver_draws_the_built_in_frames_as_gnomon_does)
 {
     Gl *gl = open_llvmpipe();
     for (int i = 0; frame_check_name(i); i++) {
-        FrameVerdict verdict = verdict_on(gl, frame_check_name(i));
-        assert_that(verdict.passed, "%s: %.3f%% differ", frame_check_name(i),
-                    100 * verdict.differing);
+        Judgement verdict = verdict_on(gl, frame_check_name(i));
+        assert_that(verdict.passed, "%s: %.3f%% differ", frame_check_name(i), 100 * verdict.worst);
     }
     gl_close(gl);
 }
@@ -85,7 +84,7 @@ TEST(a_mistake_in_any_part_fails_its_frame)
     gl->ShaderSource = sabotaged_source;
     for (int i = 0; i < COUNT(mistakes); i++) {
         sabotage.right = mistakes[i][1], sabotage.wrong = mistakes[i][2], sabotage.found = false;
-        FrameVerdict verdict = verdict_on(gl, mistakes[i][0]);
+        Judgement verdict = verdict_on(gl, mistakes[i][0]);
         assert_that(sabotage.found, "no shader holds \"%s\"", sabotage.right);
         assert_that(!verdict.passed, "\"%s\" for \"%s\" passes", sabotage.wrong, sabotage.right);
     }

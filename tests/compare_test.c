@@ -173,7 +173,18 @@ TEST(the_command_compares_files_and_folders)
     expect_exit(0, "cmp $T/other.png $T/r/images/other.png.expected.png");
 }
 
-RUN_TESTS(CASE(one_level_in_one_pixel_fails_and_shows_in_the_diff),
+TEST(a_pass_removes_the_floats_that_an_earlier_failure_left)
+{
+    save("0.pfm", (gn_image){1, 1, 1, GN_FLOAT, (float[]){0}});
+    save("1.pfm", (gn_image){1, 1, 1, GN_FLOAT, (float[]){1}});
+    expect_exit(1, "\"$GNOMON\" compare $T/0.pfm $T/1.pfm --report $T/floats");
+    assert_contains(expect_exit(0, "ls $T/floats/images").out, "1.pfm.actual.pfm");
+    expect_exit(0, "\"$GNOMON\" compare $T/1.pfm $T/1.pfm --report $T/floats");
+    assert_string_equal(expect_exit(0, "ls $T/floats/images").out, "");
+}
+
+RUN_TESTS(CASE(a_pass_removes_the_floats_that_an_earlier_failure_left),
+          CASE(one_level_in_one_pixel_fails_and_shows_in_the_diff),
           CASE(pixels_are_compared_whatever_their_type), CASE(a_nan_equals_only_a_nan),
           CASE(each_tolerance_holds_up_to_its_limit), CASE(ssim_follows_its_formula),
           CASE(shifts_flips_and_gammas_are_named), CASE(the_command_compares_files_and_folders))

@@ -273,6 +273,14 @@ TEST(includes_and_defines_work_and_errors_keep_their_lines)
     assert_refused("a.hlsl", "\r\n\r\nfloat shadow() {\r\n return q; }", "", "a.hlsl:4: 'q'");
 }
 
+TEST(a_backslash_separates_folders_only_within_an_include)
+{
+    assert_ok(folder_create(scratch_path("a\\b/sub"), &error));
+    scratch_file("a\\b/sub/tap.glsl",
+                 "float shadow(sampler2DShadow m, vec3 p) { return texture(m, p); }");
+    assert_loads_as("bilinear", "a\\b/a.glsl", "#include \"sub\\tap.glsl\"\n", "");
+}
+
 TEST(faults_are_named)
 {
     assert_refused("t.frag", tutorial, TUTORIAL_CALL,
@@ -457,7 +465,8 @@ RUN_TESTS(CASE(a_tutorials_shader_loads_as_it_is), CASE(old_and_embedded_glsl_lo
           CASE(vulkan_glsl_is_found_from_the_file), CASE(hlsl_keeps_its_matrices_and_initialisers),
           CASE(gathers_fetches_and_offsets_read_the_right_texels),
           CASE(effects_and_bindless_shaders_load), CASE(unitys_macros_have_stand_ins),
-          CASE(includes_and_defines_work_and_errors_keep_their_lines), CASE(faults_are_named),
+          CASE(includes_and_defines_work_and_errors_keep_their_lines),
+          CASE(a_backslash_separates_folders_only_within_an_include), CASE(faults_are_named),
           CASE(noise_repeats_over_the_pixels_of_a_frame),
           CASE(wraps_comparisons_and_packing_follow_the_settings),
           CASE(modelled_lookups_equal_the_gpus), CASE(modelled_cube_lookups_equal_the_samplers),

@@ -111,7 +111,7 @@ static bool apply(gn_scene *scene, const Setting *settings, gn_error *error)
     return true;
 }
 
-bool check_frame(Gl *gl, SamplerModel sampler, int index, FrameVerdict *verdict, gn_error *error)
+bool judge_frame(Gl *gl, SamplerModel sampler, int index, Judgement *judgement, gn_error *error)
 {
     const gn_render_options options = {.view = frames[index].view, .type = GN_UINT8};
     gn_context_options one_thread = gn_default_context_options();
@@ -131,8 +131,9 @@ bool check_frame(Gl *gl, SamplerModel sampler, int index, FrameVerdict *verdict,
                              &(BackendOptions){options}, &actual, error) &&
               gn_compare(&expected, &actual, &tolerance, 1, &result, NULL, error);
     if (ok)
-        *verdict = (FrameVerdict){(double)result.past_level / (double)result.compared, ALLOWED,
-                                  result.passed};
+        *judgement =
+            (Judgement){result.passed, .worst = (double)result.past_level / (double)result.compared,
+                        .tolerance = ALLOWED, .where = "the share of pixels that differ"};
     gn_image_free(&expected);
     gn_image_free(&actual);
     gn_scene_destroy(scene);

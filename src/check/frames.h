@@ -3,16 +3,10 @@
 #pragma once
 
 #include "gl/driver.h"
-#include "scene/scene.h"
-
-typedef struct {
-    double differing; /* the share of the pixels, from 0 to 1 */
-    double allowed;
-    bool passed;
-} FrameVerdict;
+#include "judge/judge.h"
 
 /* NULL past the last one. */
 const char *frame_check_name(int index);
 
 /* `sampler` is the driver's kind. Returning true means that both frames were drawn. */
-bool check_frame(Gl *gl, SamplerModel sampler, int index, FrameVerdict *verdict, gn_error *error);
+bool judge_frame(Gl *gl, SamplerModel sampler, int index, Judgement *judgement, gn_error *error);

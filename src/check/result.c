@@ -55,19 +55,24 @@ static void add_figures(json_t *result, const gn_comparison *c, const gn_toleran
         append_message(result, words);
 }
 
-/* Saves a picture as NAME.ROLE.png, or with NULL removes the one that an earlier run left. */
+/* Saves a picture, if there is one, as NAME.ROLE.png or .pfm, in place of an earlier run's. */
 static bool save(const Matchup *matchup, Arena *arena, json_t *result, const char *role,
                  const Picture *picture, gn_error *error)
 {
-    bool floats = picture && picture->image.type == GN_FLOAT;
-    char *path = arena_print(arena, "%s/images/%s.%s.%s", matchup->report_folder, matchup->name,
-                             role, floats ? "pfm" : "png");
-    if (!path)
-        return fail_memory(error);
-    if (!picture || !picture->image.pixels) {
-        unlink(path);
-        return true;
+    const char *paths[2];
+    for (int floats = 0; floats < 2; floats++) {
+        paths[floats] = arena_print(arena, "%s/images/%s.%s.%s", matchup->report_folder,
+                                    matchup->name, role, floats ? "pfm" : "png");
+        if (!paths[floats])
+            return fail_memory(error);
     }
+    const char *path =
+        picture && picture->image.pixels ? paths[picture->image.type == GN_FLOAT] : NULL;
+    for (int floats = 0; floats < 2; floats++)
+        if (paths[floats] != path)
+            unlink(paths[floats]);
+    if (!path)
+        return true;
     json_object_set_new(result, role, json_text(path + strlen(matchup->report_folder) + 1));
     return create_folder_of(path, error) &&
            (picture->file.size ? file_replace(path, &picture->file, 1, error)

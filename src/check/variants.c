@@ -141,24 +141,14 @@ static bool judge_variant(const Examiner *examiner, const VariantCheck *check, J
     return ran;
 }
 
-static bool judge_frame(const Examiner *examiner, int frame, Judgement *judgement, gn_error *error)
-{
-    FrameVerdict verdict;
-    if (!check_frame(examiner->gl, examiner->weight_bits ? SAMPLER_HARDWARE : SAMPLER_IDEAL, frame,
-                     &verdict, error))
-        return false;
-    *judgement =
-        (Judgement){verdict.passed, .worst = verdict.differing, .tolerance = verdict.allowed,
-                    .where = "the share of pixels that differ"};
-    return true;
-}
-
 void check_variant(const Examiner *examiner, VariantCheck *check)
 {
     gn_error error = {0};
     Judgement judgement = {0};
-    bool ran = check->flavour ? judge_variant(examiner, check, &judgement, &error)
-                              : judge_frame(examiner, check->frame, &judgement, &error);
+    SamplerModel sampler = examiner->weight_bits ? SAMPLER_HARDWARE : SAMPLER_IDEAL;
+    bool ran = check->flavour
+                   ? judge_variant(examiner, check, &judgement, &error)
+                   : judge_frame(examiner->gl, sampler, check->frame, &judgement, &error);
     check->outcome = !ran ? NOT_RUN : judgement.passed ? PASSED : FAILED;
     check->worst = judgement.worst;
     check->tolerance = judgement.tolerance;

@@ -1,24 +1,21 @@
 /* The driver's objects that a back end owns, and the state that it borrows. */
 #include "gl/backend_parts.h"
 
-static void release(const Gl *gl, Owned owned)
+GLuint own(Backend *backend, void (*release)(GLsizei, const GLuint *), GLuint name)
 {
-    if (owned.release)
-        owned.release(1, &owned.name);
-    else
-        gl->DeleteProgram(owned.name);
-}
-
-GLuint own(Backend *backend, void (*release_with)(GLsizei, const GLuint *), GLuint name)
-{
-    backend->out_of_memory |= !PUSH(backend->owned, (Owned){release_with, name});
+    backend->out_of_memory |= !PUSH(backend->owned, (Owned){release, name});
     return name;
 }
 
 void release_objects(Backend *backend)
 {
-    for (size_t i = 0; i < backend->owned.count; i++)
-        release(backend->gl, backend->owned.items[i]);
+    for (size_t i = 0; i < backend->owned.count; i++) {
+        Owned owned = backend->owned.items[i];
+        if (owned.release)
+            owned.release(1, &owned.name);
+        else
+            backend->gl->DeleteProgram(owned.name);
+    }
     free(backend->owned.items);
     free(backend->bitmaps.items);
 }

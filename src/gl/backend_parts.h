@@ -135,10 +135,19 @@ void set_coat(const Gl *gl, GLuint program, const Coat *coat);
 
 /* ---- backend_meshes.c ---- */
 
+bool upload_meshes(Backend *backend);
+
+/* OpenGL takes a place in a buffer as a pointer. */
+static inline const void *buffer_offset(size_t bytes)
+{
+    return (const void *)bytes; /* NOLINT(performance-no-int-to-ptr) */
+}
+
+/* ---- backend_passes.c ---- */
+
 /* A pre-pass draws the occluders: the depths of all but floors and the like, which come last. */
 typedef enum { DRAW_DEPTHS, DRAW_OCCLUDERS, DRAW_SURFACES } Drawing;
 
-bool upload_meshes(Backend *backend);
 /* From the stage to OpenGL's clip space, with depths from 0 to 1. */
 Matrix driver_clip(const RasterView *view);
 /* Clears the target's depth, and sets the test that goes with the view. */
@@ -156,15 +165,19 @@ void bind_maps(const Backend *backend, int index);
 
 /* ---- backend_source.c. Each gives 0 or false on failure. ---- */
 
-typedef enum { LIGHT_SURFACES, STORE_RECEIVERS, FILTER_RECEIVERS } LightStep;
 typedef enum { COPY_INPUT, ENCODE_COLOR, PACK_DEPTHS, MAKE_MOMENTS, BLUR_MOMENTS } ImageStep;
+
+/* `map` is NULL for the camera. */
+bool depth_programs(Backend *backend, const ShadowMap *map, Programs *programs, gn_error *error);
+/* `map` is NULL for the first two steps. */
+GLuint image_program(Backend *backend, const ShadowMap *map, ImageStep step, gn_error *error);
+
+/* ---- backend_light_source.c, likewise ---- */
+
+typedef enum { LIGHT_SURFACES, STORE_RECEIVERS, FILTER_RECEIVERS } LightStep;
 
 /* Why the shaders cannot filter this light's maps, or NULL. */
 const char *shader_fault(const Light *light);
-/* `map` is NULL for the camera. */
-bool depth_programs(Backend *backend, const ShadowMap *map, Programs *programs, gn_error *error);
 bool light_programs(Backend *backend, int index, LightStep step, Programs *programs,
                     gn_error *error);
 GLuint light_program(Backend *backend, int index, LightStep step, Finish finish, gn_error *error);
-/* `map` is NULL for the first two steps. */
-GLuint image_program(Backend *backend, const ShadowMap *map, ImageStep step, gn_error *error);

@@ -19,7 +19,9 @@ typedef struct {
 
 /* The context must be current for all of these. A fault in the user's text is GN_BAD_INPUT. */
 LookupShader *lookup_shader_open(Gl *gl, const ShaderRequest *request, gn_error *error);
+/* NULL is fine. */
 void lookup_shader_close(LookupShader *shader);
+const ShaderRequest *lookup_shader_request(const LookupShader *shader);
 
 /* A Subject's `run`. The world, the normal and the light are those of a sun that the map fits. */
 bool lookup_shader_run(void *shader, const Experiment *experiment, float *results, gn_error *error);

@@ -50,18 +50,11 @@ static void upload(LookupTextures *textures, int unit, TextureShape shape, Texel
                               texels.format, texels.type, texels.pixels);
 }
 
-static GLuint set_sampler(LookupTextures *textures, int unit, GLint wrap)
+static void set_sampler(LookupTextures *textures, int unit, Wrap wrap, const float border[4])
 {
-    const Gl *gl = textures->gl;
-    if (!textures->samplers[unit])
-        gl->CreateSamplers(1, &textures->samplers[unit]);
-    GLuint sampler = textures->samplers[unit];
     GLint filter = textures->load->slots[unit].linear ? GL_LINEAR : GL_NEAREST;
-    gl->SamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER, filter);
-    gl->SamplerParameteri(sampler, GL_TEXTURE_MAG_FILTER, filter);
-    gl->SamplerParameteri(sampler, GL_TEXTURE_WRAP_S, wrap);
-    gl->SamplerParameteri(sampler, GL_TEXTURE_WRAP_T, wrap);
-    return sampler;
+    textures->gl->DeleteSamplers(1, &textures->samplers[unit]);
+    textures->samplers[unit] = gl_sampler(textures->gl, filter, wrap, border);
 }
 
 /* Grey is spread over red, green and blue. Row 0 is v = 0, as in the map. */
@@ -81,7 +74,7 @@ static bool upload_image(LookupTextures *textures, int unit, gn_error *error)
     for (int i = 0; image.channels < 3 && i < 4; i++)
         textures->gl->TextureParameteri(textures->textures[unit], GL_TEXTURE_SWIZZLE_R + (GLenum)i,
                                         grey[i]);
-    set_sampler(textures, unit, slot->clamps ? GL_CLAMP_TO_EDGE : GL_REPEAT);
+    set_sampler(textures, unit, slot->clamps ? WRAP_EDGE : WRAP_REPEAT, (const float[4]){0});
     gn_image_free(&image);
     return gl_check(textures->gl, slot->image, error);
 }
@@ -152,16 +145,13 @@ static void border_of(const ShaderLight *light, float border[4])
 
 static void set_map_sampler(LookupTextures *textures, int unit, const ShaderLight *light)
 {
-    const Gl *gl = textures->gl;
     const Slot *slot = &textures->load->slots[unit];
-    const ShadowSettings *settings = light->settings;
-    GLuint sampler = set_sampler(textures, unit,
-                                 gl_wrap(slot->shape == SHAPE_CUBE ? WRAP_EDGE : settings->wrap));
     float border[4];
     border_of(light, border);
-    gl->SamplerParameterfv(sampler, GL_TEXTURE_BORDER_COLOR, border);
+    set_sampler(textures, unit, slot->shape == SHAPE_CUBE ? WRAP_EDGE : light->settings->wrap,
+                border);
     if (slot->compares)
-        gl_set_comparison(gl, sampler, settings);
+        gl_set_comparison(textures->gl, textures->samplers[unit], light->settings);
 }
 
 static bool upload_for_driver(LookupTextures *textures, const ShaderLight *light, Arena *arena)

@@ -52,8 +52,7 @@ static const ShaderSettings *copy_settings(Arena *arena, const ShaderSettings *s
 
 static void release(Compiled *compiled)
 {
-    if (compiled->shader)
-        lookup_shader_close(compiled->shader);
+    lookup_shader_close(compiled->shader);
     arena_free(&compiled->memory);
 }
 

@@ -64,7 +64,8 @@ static inline bool is_hlsl(const Load *load)
 
 /* The text for the preprocessor, up to the call. NULL on failure, as for all texts below. */
 const char *read_source(Load *load);
-const char *path_in_tree(Load *load, const Tree *tree, const char *path);
+/* A path that `file` names, perhaps with the backslashes of Windows. Without a file, it stays. */
+const char *path_beside(Scratch *scratch, const char *file, const char *path);
 
 /* ---- compilers.c ---- */
 

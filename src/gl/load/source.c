@@ -16,19 +16,14 @@ typedef struct {
     bool is_es, includes_unity, includes_urp;
 } Reader;
 
-static const char *path_beside(Load *load, const char *file, const char *path)
+const char *path_beside(Scratch *scratch, const char *file, const char *path)
 {
     const char *slash = file && path[0] != '/' ? strrchr(file, '/') : NULL;
-    char *joined = (char *)say(&load->scratch, "%.*s%s", slash ? (int)(slash + 1 - file) : 0,
-                               slash ? file : "", path);
-    for (char *c = joined; file && (c = strchr(c, '\\'));)
+    int folder = slash ? (int)(slash + 1 - file) : 0;
+    char *joined = (char *)say(scratch, "%.*s%s", folder, slash ? file : "", path);
+    for (char *c = *joined ? joined + folder : joined; file && (c = strchr(c, '\\'));)
         *c = '/';
     return joined;
-}
-
-const char *path_in_tree(Load *load, const Tree *tree, const char *path)
-{
-    return path_beside(load, tree->base, path);
 }
 
 static const char *find_include(Load *load, const char *from, const char *name)
@@ -36,12 +31,13 @@ static const char *find_include(Load *load, const char *from, const char *name)
     const Tree *folders = &load->request.settings->include;
     const Node *folder =
         folders->node && folders->node->kind == NODE_LIST ? folders->node->first : folders->node;
-    const char *path = path_beside(load, from, name);
+    Scratch *scratch = &load->scratch;
+    const char *path = path_beside(scratch, from, name);
     for (; access(path, F_OK) != 0; folder = folder->next) {
         if (!folder)
             return NULL;
-        path = path_beside(
-            load, say(&load->scratch, "%s/", path_in_tree(load, folders, folder->text)), name);
+        const char *inside = path_beside(scratch, folders->base, folder->text);
+        path = path_beside(scratch, say(scratch, "%s/", inside), name);
     }
     return path;
 }

@@ -59,7 +59,7 @@ static bool apply_bindings(Load *load, const Leaf *texture, const Leaf *sampler,
             return refuse(load, entry, "`map` or an image, and perhaps `linear` or `nearest`");
         slot->is_bound = *source;
         if (*source && !listed(source, "map depths moments"))
-            slot->image = path_in_tree(load, textures, source);
+            slot->image = path_beside(&load->scratch, textures->base, source);
         if (slot->image && (slot->compares || slot->shape == SHAPE_CUBE))
             return refuse(load, entry, "`map`, since it is a cube or is read with a comparison");
     }

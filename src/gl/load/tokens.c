@@ -1,8 +1,6 @@
 #include "gl/load/tokens.h"
 
 #include <ctype.h>
-#include <stdarg.h>
-#include <stdio.h>
 
 enum { MARGIN = 4 };
 
@@ -13,19 +11,10 @@ static void *take(Scratch *scratch, size_t count, size_t size)
     return piece;
 }
 
-const char *say(Scratch *scratch, const char *format, ...)
+const char *text_or_empty(Scratch *scratch, const char *text)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
-    va_end(arguments);
-    char *text = take(scratch, size, 1);
-    if (!text)
-        return "";
-    va_start(arguments, format);
-    vsnprintf(text, size, format, arguments);
-    va_end(arguments);
-    return text;
+    scratch->exhausted |= !text;
+    return text ? text : "";
 }
 
 void words_add(Scratch *scratch, Words *words, const char *word)

@@ -12,7 +12,8 @@ typedef struct {
     bool exhausted;
 } Scratch;
 
-PRINTF_LIKE(2) const char *say(Scratch *scratch, const char *format, ...);
+const char *text_or_empty(Scratch *scratch, const char *text);
+#define say(scratch, ...) text_or_empty(scratch, arena_print(&(scratch)->arena, __VA_ARGS__))
 
 typedef struct {
     const char **items;
