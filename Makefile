@@ -122,7 +122,7 @@ WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvl
 INCLUDES := -Iinclude -Isrc -I$(BUILD)/embedded -D_DEFAULT_SOURCE -D_DARWIN_C_SOURCE \
             -DASSIMP_MAJOR=\"$(ASSIMP_MAJOR)\" \
             '-DEACH_ISA(X)=$(foreach isa,$(ISAS),$(call isa_entry,$(isa)))' \
-            $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(LIBRARIES) stb))
+            $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(LIBRARIES); $(PKG_CONFIG) --cflags stb 2>/dev/null))
 LDLIBS += $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -lm $(if $(findstring linux,$(MACHINE)),-ldl)
 
 # A caller's flags cannot change a pixel. These are dropped, because no later flag undoes them with
