@@ -7,21 +7,24 @@ OPENMP = yes
 CORES = $(shell getconf _NPROCESSORS_ONLN)
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 
-SANITIZERS := -O1 -g1 -DGN_SANITIZE -fsanitize=address,undefined,float-cast-overflow \
+SANITIZERS := -O1 -g1 -DGN_SMALL -DGN_SANITIZE -fsanitize=address,undefined,float-cast-overflow \
               -fno-sanitize-recover=all
 ifeq ($(config),release)
   BUILD := build
 else ifeq ($(config),sanitize)
   BUILD := build/sanitize
   SANITIZE := $(SANITIZERS)
+  # Up to GCC 13, the leak check can misread the thread-locals of a library like Embree, and crash.
+  export ASAN_OPTIONS := intercept_tls_get_addr=0
 else ifeq ($(config),coverage)
   BUILD := build/coverage
-  SANITIZE := $(SANITIZERS)
-  COVERAGE := --coverage -fprofile-update=atomic
+  # Threads would fight over the counters.
+  OPENMP := no
+  COVERAGE := -O1 -g0 --coverage
 else ifeq ($(config),race)
   BUILD := build/race
   CC := clang
-  SANITIZE := -O1 -g1 -fsanitize=thread
+  SANITIZE := -O1 -g1 -DGN_SMALL -fsanitize=thread
 else ifeq ($(config),fuzz)
   BUILD := build/fuzz
   CC := clang
@@ -197,8 +200,7 @@ $(call objects,src/io/image_read.c): EXACT += -fwrapv -fno-sanitize=float-cast-o
 # No pixel of a render depends on these.
 $(call objects,src/check/compare.c src/check/pixels.c src/check/ssim.c): VECTORIZE := -O3
 
-# Counting is slow, and the widest kernels run the same lines the fewest times.
-$(foreach isa,$(filter-out $(lastword $(ISAS)),$(ISAS)),$(BUILD)/obj/%.$(isa).o) $(BUILD)/obj/tests/%.o: COVERAGE :=
+$(BUILD)/obj/tests/%.o: COVERAGE :=
 
 $(BUILD)/libgnomon.a: $(call objects,$(filter-out $(CLI),$(SOURCES)))
 	@rm -f $@

@@ -112,9 +112,10 @@ TEST(a_context_keeps_nothing_from_frame_to_frame)
 
 TEST(the_program_holds_no_fused_or_approximate_arithmetic)
 {
-    expect_exit(0, "objdump -d \"$GNOMON\" >$T/code && grep -qE 'mulps|fmul' $T/code");
+    expect_exit(0, "${OBJDUMP:-objdump} -d \"$GNOMON\" >$T/code && grep -qE 'mulps|fmul' $T/code");
     expect_exit(
-        1, "grep -m3 -E '[[:space:]](vfn?m(add|sub)|v?rcp|v?rsqrt|fn?madd|fn?msub|fml[as]|frecpe)' "
+        1, "grep -m3 -E '[[:space:]](vfn?m(add|sub)|v?rcp|v?rsqrt|fn?madd|fn?msub|fml[as]|frecpe)"
+           "|set_fast_math' "
            "$T/code");
 }
 

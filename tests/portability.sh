@@ -12,13 +12,9 @@ fail() { echo "$1" >&2 && exit 1; }
 
 build() { make BUILD="$folder" WERROR=1 "$@"; }
 
-# A shared pixel may hide a fused multiply-add, or numbers flushed to zero. The code does not.
-expect_exact_code() {
-    "$1" -d "$folder/gnomon" >"$folder/code"
-    grep -qE 'mulps|fmul' "$folder/code" || fail "$1 shows no arithmetic"
-    ! grep -m3 -E '[[:space:]](vfn?m(add|sub)|v?rcp|v?rsqrt|fn?madd|fn?msub|fml[as]|frecpe)|set_fast_math' "$folder/code" ||
-        fail "the caller's flags have changed the arithmetic"
-}
+# A shared pixel may hide a fused multiply-add, which determinism_test finds in the code. Its 20
+# rounds take each filter but the reference.
+export ROUNDS=20
 
 expect_refusal() {
     local package=$1 said status=0
@@ -28,8 +24,9 @@ expect_refusal() {
 }
 
 check_clang() {
-    build CC=clang CFLAGS="-O2 -march=native $reckless" LDFLAGS=-Ofast OPENMP=no "${bare[@]}" goldens
-    expect_exact_code objdump
+    build CC=clang CFLAGS="-O2 -march=native $reckless" LDFLAGS=-Ofast OPENMP=no "${bare[@]}" \
+        goldens "$folder/tests/determinism_test"
+    GNOMON=$folder/gnomon "$folder/tests/determinism_test"
     expect_refusal libembree-dev render scenes/sundial.yaml --filter reference -o "$folder/out.png"
     expect_refusal libassimp-dev render tests/fuzz/seeds/text.ply -o "$folder/out.png"
     expect_refusal libegl-dev render scenes/sundial.yaml --backend gl -o "$folder/out.png"
@@ -52,10 +49,9 @@ check_aarch64() {
     local emulator=(qemu-aarch64 -L /usr/aarch64-linux-gnu -E LD_LIBRARY_PATH="$root/usr/lib/aarch64-linux-gnu")
     tools/sysroot.sh arm64 "$root"
     export PKG_CONFIG_SYSROOT_DIR=$root PKG_CONFIG_LIBDIR=$root/usr/lib/aarch64-linux-gnu/pkgconfig
-    export OMP_STACKSIZE=256K OMP_WAIT_POLICY=passive
+    export OBJDUMP=aarch64-linux-gnu-objdump OMP_STACKSIZE=256K OMP_WAIT_POLICY=passive
     build CC=aarch64-linux-gnu-gcc AR=aarch64-linux-gnu-ar CFLAGS="-O2 $reckless" LDFLAGS=-Ofast "${bare[@]}" \
         EMULATOR="${emulator[*]}" goldens "${tests[@]}"
-    expect_exact_code aarch64-linux-gnu-objdump
     for test in "${tests[@]}"; do
         GNOMON=$folder/gnomon "${emulator[@]}" "$test"
     done

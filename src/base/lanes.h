@@ -17,7 +17,12 @@
 #define SIMD_JOIN(name, isa) SIMD_PASTE(name, isa)
 #define SIMD_PASTE(name, isa) name##_##isa
 
+/* Builds whose speed does not count leave it to the compiler, and take a fraction of the time. */
+#if defined(GN_SMALL) || !defined(__OPTIMIZE__)
+#define INLINE static inline
+#else
 #define INLINE static inline __attribute__((always_inline))
+#endif
 #define UNROLL _Pragma("GCC unroll 16")
 #define UNROLL_SHORT _Pragma("GCC unroll 8")
 
