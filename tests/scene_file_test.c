@@ -1,4 +1,5 @@
 /* Scene files as people type them. */
+#include "base/node.h"
 #include "support/testing.h"
 
 #include "io/yaml_file.h"
@@ -135,7 +136,21 @@ TEST(the_published_schema_is_current)
     expect_exit(0, "\"$GNOMON\" help schema | diff - docs/scene.schema.json");
 }
 
-RUN_TESTS(CASE(every_encoding_and_layout_gives_one_picture),
+TEST(a_setting_in_double_quotes_may_escape_them_and_keeps_a_windows_path)
+{
+    Arena arena = {0};
+    const Node *list =
+        node_parse(&arena, "[\"a \\\"b\\\" \\\\\", \"c\\tree\", 'd\\\\']", (Origin){0}, &error);
+    assert_ok(list);
+    assert_string_equal(list->first->text, "a \"b\" \\");
+    assert_string_equal(list->first->next->text, "c\\tree");
+    assert_string_equal(list->first->next->next->text, "d\\\\");
+    assert_null(node_parse(&arena, "\"open\\\"", (Origin){0}, &error));
+    arena_free(&arena);
+}
+
+RUN_TESTS(CASE(a_setting_in_double_quotes_may_escape_them_and_keeps_a_windows_path),
+          CASE(every_encoding_and_layout_gives_one_picture),
           CASE(a_slip_gets_its_cause_and_its_line), CASE(text_from_a_word_processor_gets_its_cause),
           CASE(commas_that_can_only_separate_are_taken),
           CASE(aliases_cannot_multiply_or_deepen_without_end),

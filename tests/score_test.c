@@ -120,10 +120,10 @@ TEST(cameras_are_pooled_by_their_pixels)
 
 TEST(the_cheapest_is_the_least_cost_within_the_limit)
 {
-    Score scores[] = {{.rmse = 0.3, .taps = 1, .bytes = 100},
-                      {.rmse = 0.1, .taps = 4, .bytes = 400},
-                      {.rmse = 0.2, .taps = 4, .bytes = 200},
-                      {.rmse = 0.2, .taps = 9, .bytes = 50}};
+    Score scores[] = {{.accuracy = {0.3, .taps = 1}, .bytes = 100},
+                      {.accuracy = {0.1, .taps = 4}, .bytes = 400},
+                      {.accuracy = {0.2, .taps = 4}, .bytes = 200},
+                      {.accuracy = {0.2, .taps = 9}, .bytes = 50}};
     assert_ptr_equal(cheapest_within(scores, 4, COST_TAPS, 0.2), &scores[2]);
     assert_ptr_equal(cheapest_within(scores, 4, COST_MEMORY, 0.2), &scores[3]);
     assert_null(cheapest_within(scores, 4, COST_TAPS, 0.05));
@@ -146,7 +146,7 @@ TEST(labels_in_a_plot_stay_text_and_apart)
 {
     Score scores[6];
     for (int i = 0; i < COUNT(scores); i++)
-        scores[i] = (Score){"<b>&", .rmse = 0.1, .taps = 4, .on_front = true};
+        scores[i] = (Score){"<b>&", .accuracy = {0.1, .taps = 4}, .on_front = true};
     assert_ok(plot_scores(scratch_path("p.svg"), scores, COUNT(scores), COST_TAPS, &error));
     const char *svg = read_text(scratch_path("p.svg")), *at = svg;
     assert_contains(svg, ">&#60;b&#62;&#38;</text>");

@@ -20,6 +20,13 @@
 #define NEON 0
 #endif
 
+#if defined(__wasm_simd128__) && LANES == 4
+#include <wasm_simd128.h>
+#define WASM 1
+#else
+#define WASM 0
+#endif
+
 #if X86_LANES == 16
 #define X86(name) _mm512_##name
 typedef __m512i Native;
@@ -40,6 +47,8 @@ INLINE unsigned mask_bits(Ints mask)
     return (unsigned)X86(movemask_ps)((Floats)mask);
 #elif NEON
     return (unsigned)vaddvq_s32((mask < 0) & (Ints){1, 2, 4, 8});
+#elif WASM
+    return wasm_i32x4_bitmask(mask);
 #else
     unsigned bits = 0;
     for (int lane = 0; lane < LANES; lane++)
@@ -85,6 +94,8 @@ INLINE Floats minimum(Floats a, Floats b)
 {
 #if X86_LANES
     return X86(min_ps)(a, b);
+#elif WASM
+    return (Floats)wasm_f32x4_pmin((Ints)b, (Ints)a);
 #else
     return choose(a < b, a, b);
 #endif
@@ -94,6 +105,8 @@ INLINE Floats maximum(Floats a, Floats b)
 {
 #if X86_LANES
     return X86(max_ps)(a, b);
+#elif WASM
+    return (Floats)wasm_f32x4_pmax((Ints)b, (Ints)a);
 #else
     return choose(a > b, a, b);
 #endif
@@ -105,6 +118,8 @@ INLINE Ints min_int(Ints a, Ints b)
     return (Ints)X86(min_epi32)((Native)a, (Native)b);
 #elif NEON
     return vminq_s32(a, b);
+#elif WASM
+    return wasm_i32x4_min(a, b);
 #else
     return a ^ ((a ^ b) & (b < a));
 #endif
@@ -116,6 +131,8 @@ INLINE Ints max_int(Ints a, Ints b)
     return (Ints)X86(max_epi32)((Native)a, (Native)b);
 #elif NEON
     return vmaxq_s32(a, b);
+#elif WASM
+    return wasm_i32x4_max(a, b);
 #else
     return a ^ ((a ^ b) & (b > a));
 #endif
@@ -167,6 +184,8 @@ INLINE Floats pick(Floats values, Ints from)
     return _mm256_permutevar8x32_ps(values, (Native)from);
 #elif NEON
     return (Floats)vqtbl1q_u8((uint8x16_t)values, (uint8x16_t)(from * 0x04040404 + 0x03020100));
+#elif WASM
+    return (Floats)wasm_i8x16_swizzle((Ints)values, from * 0x04040404 + 0x03020100);
 #else
     Floats picked = values;
     for (int lane = 0; lane < LANES; lane++)
@@ -181,6 +200,8 @@ INLINE Floats square_root(Floats values)
     return X86(sqrt_ps)(values);
 #elif NEON
     return vsqrtq_f32(values);
+#elif WASM
+    return (Floats)wasm_f32x4_sqrt((Ints)values);
 #else
     for (int lane = 0; lane < LANES; lane++)
         values[lane] = sqrtf(values[lane]);
@@ -196,6 +217,8 @@ INLINE Ints floor_to_ints(Floats values)
     return to_ints(_mm256_floor_ps(values));
 #elif NEON
     return vcvtmq_s32_f32(values);
+#elif WASM
+    return to_ints((Floats)wasm_f32x4_floor((Ints)values));
 #else
     Ints whole = to_ints(values);
     return whole + (to_floats(whole) > values);
@@ -209,6 +232,8 @@ INLINE Ints round_to_ints(Floats values)
     return (Ints)X86(cvtps_epi32)(values);
 #elif NEON
     return vcvtnq_s32_f32(values);
+#elif WASM
+    return to_ints((Floats)wasm_f32x4_nearest((Ints)values));
 #else
     for (int lane = 0; lane < LANES; lane++)
         values[lane] = rintf(values[lane]);
@@ -248,6 +273,8 @@ INLINE Ints dot_halves(Ints a, Ints b)
     int16x8_t left = (int16x8_t)a, right = (int16x8_t)b;
     return vpaddq_s32(vmull_s16(vget_low_s16(left), vget_low_s16(right)),
                       vmull_high_s16(left, right));
+#elif WASM
+    return wasm_i32x4_dot_i16x8(a, b);
 #else
     return (a & 0xFFFF) * (b & 0xFFFF) + (a >> 16) * (b >> 16);
 #endif
@@ -271,7 +298,7 @@ INLINE Ints compress(unsigned bits, Ints values)
                                           << 3 * __builtin_popcount(bits & 15);
     Ints from = splat_int(both) >> 3 * lane_numbers();
     return (Ints)_mm256_permutevar8x32_epi32((Native)values, (Native)from);
-#elif NEON
+#elif NEON || WASM
     return (Ints)pick((Floats)values, splat_int(set_lanes(bits)) >> 3 * lane_numbers() & 3);
 #else
     int32_t kept[LANES] = {0};

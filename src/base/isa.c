@@ -18,10 +18,10 @@ bool isa_choose(const char *name, int *isa, gn_error *error)
     static const char *const known[] = {"scalar", "sse2", "avx2", "avx512", "neon", NULL};
     const bool supported[] = {EACH_ISA(SUPPORTED)};
     if (!name) {
-        int best = COUNT(supported) - 1;
-        while (best > 0 && !supported[best])
-            best--;
-        name = built[best];
+        *isa = COUNT(supported) - 1;
+        while (*isa > 0 && !supported[*isa])
+            --*isa;
+        return true;
     }
     if (find_name(known, name) < 0)
         return fail_with(error, GN_BAD_INPUT, "no instruction set \"%s\"; %s", name,

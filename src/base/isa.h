@@ -11,6 +11,7 @@
 #define RUNS_avx2 (CPU_HAS("avx2") && CPU_HAS("bmi2"))
 #define RUNS_avx512 (CPU_HAS("avx512bw") && CPU_HAS("avx512dq") && CPU_HAS("avx512vl"))
 #define RUNS_neon true
+#define RUNS_simd128 true
 
 /* Arrays that kernels read are padded by this many items. */
 enum { MAX_LANES = 16 };

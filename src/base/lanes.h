@@ -24,7 +24,11 @@
 #define INLINE static inline __attribute__((always_inline))
 #endif
 #define UNROLL _Pragma("GCC unroll 16")
+#ifdef __wasm__ /* where size counts: only loops whose count is known */
+#define UNROLL_SHORT _Pragma("clang loop unroll(full)")
+#else
 #define UNROLL_SHORT _Pragma("GCC unroll 8")
+#endif
 
 typedef float Floats __attribute__((vector_size(4 * LANES)));
 typedef int32_t Ints __attribute__((vector_size(4 * LANES)));

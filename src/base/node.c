@@ -85,18 +85,40 @@ static bool expect(Parser *parser, char c)
            fail_at(parser->error, parser->origin, "expected '%c' at \"%s\"", c, parser->at);
 }
 
+/* Between double quotes, \" and \\ stand for their second character. Other backslashes stay, as in
+ * a Windows path. */
+static bool is_escape(const char *at, char quote)
+{
+    return quote == '"' && at[0] == '\\' && (at[1] == '"' || at[1] == '\\');
+}
+
+static bool parse_quoted(Parser *parser, char quote, const char **text)
+{
+    const char *start = parser->at;
+    for (; *parser->at && *parser->at != quote; parser->at++)
+        parser->at += is_escape(parser->at, quote);
+    char *copy = arena_text(parser->arena, start, (size_t)(parser->at - start)), *to = copy;
+    if (!(*text = copy))
+        return fail_memory(parser->error);
+    for (const char *from = start; from < parser->at; *to++ = *from++)
+        from += is_escape(from, quote);
+    *to = '\0';
+    return expect(parser, quote);
+}
+
 static bool parse_text(Parser *parser, const char *stops, const char **text)
 {
-    const char *quote = accept(parser, '"') ? "\"" : accept(parser, '\'') ? "'" : NULL;
+    if (accept(parser, '"') || accept(parser, '\''))
+        return parse_quoted(parser, parser->at[-1], text);
     const char *start = parser->at;
-    size_t length = strcspn(start, quote ? quote : stops);
+    size_t length = strcspn(start, stops);
     parser->at += length;
-    while (!quote && length && start[length - 1] == ' ')
+    while (length && start[length - 1] == ' ')
         length--;
-    bool is_null = !quote && ((length == 1 && *start == '~') ||
-                              (length == 4 && strncasecmp(start, "null", 4) == 0));
+    bool is_null =
+        (length == 1 && *start == '~') || (length == 4 && strncasecmp(start, "null", 4) == 0);
     *text = arena_text(parser->arena, start, is_null ? 0 : length);
-    return *text ? !quote || expect(parser, *quote) : fail_memory(parser->error);
+    return *text || fail_memory(parser->error);
 }
 
 static bool parse_value(Parser *parser, Node *node, int depth)

@@ -34,23 +34,6 @@ static bool render(Scorer *scorer, const gn_scene *scene, gn_view view, bool is_
     return gn_render(scorer->contest->context, scene, &options, image, scorer->error);
 }
 
-static void add_pixels(Score *sums, const Truth *truth, const float *visibility, const float *taps)
-{
-    /* Of a pixel with several samples, all must face the light. */
-    const float whole = 1 - 0.5f / MAX_SAMPLES;
-    const float *facing = truth->facing.pixels, *reference = truth->visibility.pixels;
-    for (int i = 0; i < truth->facing.width * truth->facing.height; i++) {
-        if (facing[i] < whole)
-            continue;
-        double excess = (double)visibility[i] - reference[i];
-        sums->rmse += excess * excess;
-        sums->leak += MAX(excess, 0);
-        sums->false_shadow += MAX(-excess, 0);
-        sums->taps += taps ? taps[i] : NAN;
-        sums->pixels++;
-    }
-}
-
 /* Setting `shader` passes over a light that has none, if another has one. */
 static bool check_first_shader(const Sweep *sweep, int choice, const gn_scene *scene,
                                gn_error *error)
@@ -78,7 +61,8 @@ static bool add_choice(Scorer *scorer, const gn_scene *view, int choice, const T
         Score *sums = &scorer->scores[choice];
         sums->filter = filter_choices[filter];
         sums->bytes = shadow_bytes(&scene->context->renderer, &scene->scene);
-        add_pixels(sums, truth, visibility.pixels, taps.pixels);
+        accuracy_add(&sums->accuracy, &truth->facing, truth->visibility.pixels, visibility.pixels,
+                     taps.pixels);
     }
     gn_image_free(&visibility);
     gn_image_free(&taps);
@@ -108,23 +92,6 @@ static bool add_group(Scorer *scorer, const gn_scene *view, int first)
     return ok;
 }
 
-static bool take_means(Score *score, gn_error *error)
-{
-    if (!score->label)
-        return fail_memory(error);
-    if (!score->pixels)
-        return fail_with(error, GN_BAD_INPUT,
-                         "%s: no pixel shows a surface that faces the first light; move the "
-                         "camera or the light",
-                         score->label);
-    double pixels = (double)score->pixels;
-    score->rmse = sqrt(score->rmse / pixels);
-    score->false_shadow /= pixels;
-    score->leak /= pixels;
-    score->taps /= pixels;
-    return true;
-}
-
 Score *score_contest(const Contest *contest, Arena *arena, gn_error *error)
 {
     const Sweep *sweep = contest->sweep;
@@ -137,8 +104,10 @@ Score *score_contest(const Contest *contest, Arena *arena, gn_error *error)
         if (sweep_same_truth(sweep, choice) == choice)
             for (int view = 0; ok && view < contest->view_count; view++)
                 ok = add_group(&scorer, contest->views[view], choice);
-        scorer.scores[choice].label = sweep_label(sweep, choice, arena);
-        ok = ok && take_means(&scorer.scores[choice], error);
+        Score *score = &scorer.scores[choice];
+        score->label = sweep_label(sweep, choice, arena);
+        ok = ok && (score->label || fail_memory(error)) &&
+             accuracy_finish(&score->accuracy, score->label, error);
     }
     return ok ? scorer.scores : NULL;
 }
@@ -147,13 +116,14 @@ double score_cost(const Score *score, Cost cost)
 {
     if (cost == COST_MEMORY)
         return (double)score->bytes / MEBIBYTE;
-    return given(score->taps) ? score->taps : INFINITY;
+    return given(score->accuracy.taps) ? score->accuracy.taps : INFINITY;
 }
 
 static bool beats(const Score *a, const Score *b, Cost cost)
 {
     double own = score_cost(a, cost), rival = score_cost(b, cost);
-    return own <= rival && a->rmse <= b->rmse && (own < rival || a->rmse < b->rmse);
+    return own <= rival && a->accuracy.rmse <= b->accuracy.rmse &&
+           (own < rival || a->accuracy.rmse < b->accuracy.rmse);
 }
 
 void mark_front(Score *scores, int count, Cost cost)
@@ -171,14 +141,14 @@ static bool is_cheaper(const Score *a, const Score *b, Cost cost)
     for (int i = 0; i < COUNT(order); i++)
         if (score_cost(a, order[i]) != score_cost(b, order[i]))
             return score_cost(a, order[i]) < score_cost(b, order[i]);
-    return a->rmse < b->rmse;
+    return a->accuracy.rmse < b->accuracy.rmse;
 }
 
 const Score *cheapest_within(const Score *scores, int count, Cost cost, double max_rmse)
 {
     const Score *best = NULL;
     for (int i = 0; i < count; i++)
-        if (scores[i].rmse <= max_rmse && (!best || is_cheaper(&scores[i], best, cost)))
+        if (scores[i].accuracy.rmse <= max_rmse && (!best || is_cheaper(&scores[i], best, cost)))
             best = &scores[i];
     return best;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "check/sweep.h"
+#include "teach/accuracy.h"
 
 enum { MAX_CAMERAS = 256 };
 
@@ -9,11 +10,10 @@ enum { MAX_CAMERAS = 256 };
 
 typedef enum { COST_TAPS, COST_MEMORY } Cost;
 
-/* The means are over the pixels that face the first light, in all the views together. */
 typedef struct {
     const char *label, *filter;
-    double rmse, false_shadow, leak, taps; /* a shader's taps are NaN */
-    size_t pixels, bytes;
+    Accuracy accuracy; /* in all the views together */
+    size_t bytes;
     bool on_front; /* no choice is as cheap and better, or as good and cheaper */
 } Score;
 

@@ -120,9 +120,9 @@ static void put_point(Writer *out, const Point *point)
     write_format(out, "<circle%s cx=\"%.1f\" cy=\"%.1f\" r=\"%d\"><title>",
                  score->on_front ? " class=\"best\"" : "", dot.x, dot.y, DOT);
     svg_escaped(out, score->label);
-    write_format(out, ": RMSE %.5f, ", score->rmse);
-    if (!isnan(score->taps))
-        write_format(out, "%.1f taps, ", score->taps);
+    write_format(out, ": RMSE %.5f, ", score->accuracy.rmse);
+    if (!isnan(score->accuracy.taps))
+        write_format(out, "%.1f taps, ", score->accuracy.taps);
     write_format(out, "%.4g MiB</title></circle>\n", score_cost(score, COST_MEMORY));
 }
 
@@ -140,7 +140,7 @@ static int compare_points(const void *first, const void *second)
 /* A choice whose cost is not known has an error alone, and so is a line. */
 static void put_level(Writer *out, const Score *score, const Axis *y)
 {
-    double height = axis_place(y, score->rmse);
+    double height = axis_place(y, score->accuracy.rmse);
     svg_line(out, "leader level", LEFT, height, RIGHT, height);
     svg_print(out, LEFT + 4, height - 4, "class=\"label\"", "%s (taps not known)", score->label);
 }
@@ -152,8 +152,8 @@ static void put_plot(Writer *out, const Score *scores, Point *points, int total,
         double price = score_cost(&scores[i], cost);
         cheapest = fmin(cheapest, price);
         dearest = fmax(dearest, isfinite(price) ? price : 0);
-        best = fmin(best, scores[i].rmse);
-        worst = fmax(worst, scores[i].rmse);
+        best = fmin(best, scores[i].accuracy.rmse);
+        worst = fmax(worst, scores[i].accuracy.rmse);
     }
     /* Costs come in powers of two, and errors in decimals. */
     Axis x = fit_axis((Axis){fmin(cheapest, dearest), dearest, LEFT, RIGHT, BINARY_LOG,
@@ -167,8 +167,8 @@ static void put_plot(Writer *out, const Score *scores, Point *points, int total,
     for (const Score *score = scores; score < scores + total; score++) {
         double price = score_cost(score, cost);
         if (isfinite(price))
-            points[count++] =
-                (Point){score, {axis_place(&x, price), axis_place(&y, score->rmse), DOT, DOT}};
+            points[count++] = (Point){
+                score, {axis_place(&x, price), axis_place(&y, score->accuracy.rmse), DOT, DOT}};
         else
             put_level(out, score, &y);
     }

@@ -9,10 +9,10 @@
 
 static const char *rounding(const SamplerReport *report)
 {
-    return !report->weight_bits                   ? "none"
-           : fabs(report->first_step - 0.5) < 0.2 ? "to nearest"
-           : report->first_step > 0.5             ? "down"
-                                                  : "up";
+    return !report->ramp.weight_bits                   ? "none"
+           : fabs(report->ramp.first_step - 0.5) < 0.2 ? "to nearest"
+           : report->ramp.first_step > 0.5             ? "down"
+                                                       : "up";
 }
 
 static bool matches(const SamplerReport *report)
@@ -26,8 +26,8 @@ static bool matches(const SamplerReport *report)
 static void print_table(const char *driver, const SamplerReport *report)
 {
     printf("%s\n\n", driver);
-    if (report->weight_bits)
-        printf("Bilinear weights have %d bits, and are rounded %s.\n", report->weight_bits,
+    if (report->ramp.weight_bits)
+        printf("Bilinear weights have %d bits, and are rounded %s.\n", report->ramp.weight_bits,
                rounding(report));
     else
         puts("Bilinear weights are not rounded.");
@@ -36,7 +36,7 @@ static void print_table(const char *driver, const SamplerReport *report)
     for (const Rule *rule = report->rules; rule < report->rules + report->rule_count; rule++)
         printf("%-28s%8d%11d\n", rule->name, rule->tried, rule->differing);
     puts(matches(report) ? "\ngnomon's model matches this sampler."
-         : report->weight_bits
+         : report->ramp.weight_bits
              ? "\ngnomon's model does not match this sampler."
              : "\ngnomon's model does not match this sampler: `shadow.sampler: ideal` is closer.");
 }
@@ -49,7 +49,7 @@ static bool print_json(const char *driver, const SamplerReport *report, gn_error
                               json_pack("{ss si si sf}", "name", rule->name, "tried", rule->tried,
                                         "differing", rule->differing, "worst", rule->worst));
     json_t *all = json_pack("{ss sb si ss sf so}", "renderer", driver, "matches", matches(report),
-                            "weight_bits", report->weight_bits, "rounding", rounding(report),
+                            "weight_bits", report->ramp.weight_bits, "rounding", rounding(report),
                             "from_ideal", report->from_ideal, "rules", rules);
     return deliver_json(all, JSON_REAL_PRECISION(6), error);
 }

@@ -75,14 +75,14 @@ static bool print_json(const Request *request, const Score *scores, const Score 
     json_t *rows = json_array();
     for (int i = 0; i < sweep_count(&request->sweep); i++) {
         const Score *score = &scores[i];
-        json_t *row =
-            json_pack("{ss so so so so sI sI sb so so so*}", "filter", score->filter, "rmse",
-                      json_number(score->rmse), "false_shadow", json_number(score->false_shadow),
-                      "leak", json_number(score->leak), "taps", json_number(score->taps), "bytes",
-                      (json_int_t)score->bytes, "pixels", (json_int_t)score->pixels, "pareto",
-                      score->on_front, "label", json_text(score->label), "settings",
-                      settings_json(&request->sweep, i), "cheapest",
-                      given(request->max_error) ? json_boolean(score == cheapest) : NULL);
+        json_t *row = json_pack(
+            "{ss so so so so sI sI sb so so so*}", "filter", score->filter, "rmse",
+            json_number(score->accuracy.rmse), "false_shadow",
+            json_number(score->accuracy.false_shadow), "leak", json_number(score->accuracy.leak),
+            "taps", json_number(score->accuracy.taps), "bytes", (json_int_t)score->bytes, "pixels",
+            (json_int_t)score->accuracy.pixels, "pareto", score->on_front, "label",
+            json_text(score->label), "settings", settings_json(&request->sweep, i), "cheapest",
+            given(request->max_error) ? json_boolean(score == cheapest) : NULL);
         rows = appended(rows, row);
     }
     return deliver_json(rows, REPORT_JSON_FLAGS, error);
@@ -95,10 +95,10 @@ static void print_table(const Request *request, const Score *scores, const Score
         width = MAX(width, (int)strlen(scores[i].label));
     printf("%-*s     rmse  false shadow     leak     taps   map bytes\n", width, "choice");
     for (const Score *score = scores; score < scores + count; score++) {
-        printf("%-*s  %7.5f  %12.5f  %7.5f", width, score->label, score->rmse, score->false_shadow,
-               score->leak);
-        if (given(score->taps))
-            printf("  %7.1f", score->taps);
+        printf("%-*s  %7.5f  %12.5f  %7.5f", width, score->label, score->accuracy.rmse,
+               score->accuracy.false_shadow, score->accuracy.leak);
+        if (given(score->accuracy.taps))
+            printf("  %7.1f", score->accuracy.taps);
         else
             printf("  %7s", "?");
         printf("  %10zu%s\n", score->bytes, score->on_front ? "  *" : "");
@@ -113,10 +113,10 @@ static bool fail_limit(const Score *scores, int count, double limit, gn_error *e
 {
     const Score *best = scores;
     for (int i = 1; i < count; i++)
-        best = scores[i].rmse < best->rmse ? &scores[i] : best;
+        best = scores[i].accuracy.rmse < best->accuracy.rmse ? &scores[i] : best;
     return fail_with(error, GN_CHECK_FAILED,
                      "no choice is within an RMSE of %g; the nearest is %s, with %.5f", limit,
-                     best->label, best->rmse);
+                     best->label, best->accuracy.rmse);
 }
 
 static bool report(const Request *request, Score *scores, bool json, gn_error *error)

@@ -1,6 +1,7 @@
 #include "gl/lookup_shader.h"
 
 #include "base/image.h"
+#include "gl/load/light_uniforms.h"
 #include "gl/lookup_textures.h"
 
 static const unsigned char sampler_model[] = {
@@ -124,22 +125,6 @@ const ShaderRequest *lookup_shader_request(const LookupShader *shader)
     return &shader->load.request;
 }
 
-/* The matrix, followed by a scale and then a shift. */
-static void set_matrix(const LookupShader *shader, const char *name, Matrix matrix, Vec3 scale,
-                       Vec3 shift)
-{
-    Matrix after = matrix_product(matrix_translation(shift), matrix_scaling(scale));
-    FloatMatrix rounded = matrix_rounded(matrix_product(after, matrix));
-    shader->gl->UniformMatrix4fv(location(shader, name), 1, GL_TRUE, rounded.m[0]);
-}
-
-static void set_vector(const LookupShader *shader, const char *name, double x, double y, double z,
-                       double w)
-{
-    shader->gl->Uniform4fv(location(shader, name), 1,
-                           (float[]){(float)x, (float)y, (float)z, (float)w});
-}
-
 bool lookup_shader_set_light(LookupShader *shader, const ShaderLight *light, gn_error *error)
 {
     const Gl *gl = shader->gl;
@@ -148,19 +133,12 @@ bool lookup_shader_set_light(LookupShader *shader, const ShaderLight *light, gn_
     if (!shader->has_light)
         return false;
     gl->UseProgram(shader->program);
-    double width = light->map.width, height = shader->load.request.cube ? width : light->map.height;
-    const double *place = light->light;
-    Vec3 camera = light->camera;
-    set_vector(shader, "gn_map_size", 1 / width, 1 / height, width, height);
-    set_vector(shader, "gn_light", place[0], place[1], place[2], place[3]);
-    set_vector(shader, "gn_depth_model", light->depths.spread, light->depths.beyond_one, 0, 0);
-    gl->Uniform3fv(location(shader, "gn_camera_position"), 1,
-                   (float[]){(float)camera.x, (float)camera.y, (float)camera.z});
-    Matrix matrix = light->light_matrix;
-    set_matrix(shader, "gn_light_matrix", matrix, (Vec3){1, 1, 1}, (Vec3){0, 0, 0});
-    set_matrix(shader, "gn_light_matrix_opengl", matrix, (Vec3){2, 2, 2}, (Vec3){-1, -1, -1});
-    set_matrix(shader, "gn_light_matrix_direct3d", matrix, (Vec3){2, -2, 1}, (Vec3){-1, 1, 0});
-    set_matrix(shader, "gn_light_matrix_vulkan", matrix, (Vec3){2, 2, 1}, (Vec3){-1, -1, 0});
+    LightUniforms uniforms = light_uniforms(light, shader->load.request.cube);
+    for (const Uniform *one = uniforms.all; one < uniforms.all + COUNT(uniforms.all); one++)
+        if (one->count == 4)
+            gl->Uniform4fv(location(shader, one->name), 1, one->values);
+        else
+            gl->UniformMatrix4fv(location(shader, one->name), 1, GL_TRUE, one->values);
     return true;
 }
 
@@ -192,7 +170,8 @@ bool lookup_shader_run_pixels(LookupShader *shader, const ShaderPixel *pixels, i
     lookup_textures_set_pixels(&shader->textures, pixels, width * height);
     aim_at_target(shader, width, height);
     gl->UseProgram(shader->program);
-    set_vector(shader, "gn_rectangle", x, y, width, 0);
+    gl->Uniform4fv(location(shader, "gn_rectangle"), 1,
+                   (float[4]){(float)x, (float)y, (float)width});
     lookup_textures_bind(&shader->textures, true);
     gl->DrawArrays(GL_TRIANGLES, 0, 3);
     gl->ReadPixels(0, 0, width, height, shader->load.request.four ? GL_RGBA : GL_RED, GL_FLOAT,

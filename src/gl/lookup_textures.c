@@ -5,7 +5,6 @@
 #include "base/image.h"
 #include "sampler/texture.h"
 
-#include <float.h>
 #include <stdio.h>
 
 /* sampler.simd.c, which gives the same codes on every instruction set. */
@@ -106,17 +105,9 @@ static bool is_packed(const ShaderLight *light)
     return light->settings->format == FORMAT_RGBA8 && light->map.channels == 1;
 }
 
-/* As rgba8_depth() in formats.h. */
 static bool pack(Arena *arena, Texels *texels)
 {
-    const float *depths = texels->pixels;
-    uint8_t *digits = TAKE(arena, uint8_t, 4 * count_of(texels));
-    for (size_t i = 0; digits && i < count_of(texels); i++) {
-        double depth = depths[i] > 0 ? MIN(depths[i], 1 - FLT_EPSILON / 2) : 0;
-        uint32_t steps = (uint32_t)(depth * (255.0 * 255 * 255 * 255));
-        for (size_t digit = 4; digit--; steps /= 255)
-            digits[4 * i + digit] = (uint8_t)(steps % 255);
-    }
+    const uint8_t *digits = pack_depths(arena, texels->pixels, count_of(texels));
     *texels = (Texels){GL_RGBA8,       GL_RGBA, GL_UNSIGNED_BYTE, texels->width, texels->height,
                        texels->layers, digits};
     return digits;

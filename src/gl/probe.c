@@ -16,36 +16,20 @@ typedef struct {
     float measured[LOOKUPS], modelled[LOOKUPS];
 } Bench;
 
-/* Slides a lookup from a texel that fails to one that passes, and counts the steps of its result.
- */
-static bool measure_ramp(Bench *bench, SamplerReport *report, gn_error *error)
+_Static_assert((int)RAMP_LOOKUPS <= LOOKUPS, "the ramp is one job");
+
+static bool run_plainly(void *gl, const Experiment *experiment, float *results, gn_error *error)
 {
-    for (int i = 0; i < LOOKUPS; i++)
-        bench->lookups[i] = (gn_lookup){0.25f + ((float)i + 0.5f) / (2 * LOOKUPS), 0.5f, 0.5f};
-    PlainLookups job = {&(gn_image){2, 1, 1, GN_FLOAT, (float[]){0.25f, 0.75f}},
-                        &(ShadowSettings){.filter = FILTER_bilinear, .format = FORMAT_D32F},
-                        bench->lookups, LOOKUPS};
-    if (!run_plain_lookups(bench->gl, &job, bench->measured, NULL, error))
-        return false;
-    int steps = 0, first = 0;
-    for (int i = 1; i < LOOKUPS; i++)
-        if (bench->measured[i] != bench->measured[i - 1] && !steps++)
-            first = i;
-    report->weight_bits = steps > LOOKUPS * 3 / 4 ? 0 : (int)lround(log2(MAX(steps, 2)));
-    report->first_step = ldexp(first, report->weight_bits) / LOOKUPS;
-    return true;
+    PlainLookups job = {&experiment->map, experiment->settings, experiment->lookups,
+                        (int)experiment->count};
+    return run_plain_lookups(gl, &job, results, NULL, error);
 }
 
 bool measure_weight_bits(Gl *gl, int *bits, gn_error *error)
 {
-    SamplerReport report = {0};
-    Bench *bench = malloc(sizeof *bench);
-    if (!bench)
-        return fail_memory(error);
-    bench->gl = gl;
-    bool ok = measure_ramp(bench, &report, error);
-    free(bench);
-    *bits = report.weight_bits;
+    Ramp ramp = {0};
+    bool ok = measure_ramp((Subject){run_plainly, gl}, &ramp, error);
+    *bits = ramp.weight_bits;
     return ok;
 }
 
@@ -150,7 +134,7 @@ bool probe_sampler(Gl *gl, Renderer *renderer, SamplerReport *report, gn_error *
     *report = (SamplerReport){0};
     for (int i = 0; i < TEXELS; i++)
         bench->depths[i] = random_depth(bench);
-    bool ok = measure_ramp(bench, report, error);
+    bool ok = measure_ramp((Subject){run_plainly, gl}, &report->ramp, error);
     for (Wrap wrap = WRAP_EDGE; ok && wrap <= WRAP_MIRROR; wrap++)
         ok = probe_wrap(bench, wrap, report, error);
     for (DepthFormat format = FORMAT_D16; ok && format <= FORMAT_D32F; format++)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gl/driver.h"
+#include "judge/ramp.h"
 #include "render/renderer.h"
 
 /* The bits of its bilinear weights: 8 on a GPU, and 0 where they are exact, as on llvmpipe. */
@@ -17,8 +18,7 @@ typedef struct {
 enum { MAX_RULES = 16 };
 
 typedef struct {
-    int weight_bits;
-    double first_step; /* how far a lookup moves before its weight does, in steps: ½ or 1 */
+    Ramp ramp;
     double from_ideal; /* the largest difference from the ideal sampler */
     Rule rules[MAX_RULES];
     int rule_count;

@@ -12,6 +12,9 @@ typedef struct {
     /* Of the bilinear weights that the shader's answers pass through; 0 if they are exact. */
     int weight_bits;
     bool diagnose; /* false leaves `findings` and `kernels` empty */
+    /* OpenGL lets a driver make up the texel that a cube's corner lacks. This skips such lookups.
+     */
+    bool any_corners;
 } Exam;
 
 /* For a user's shader that should be the light's filter. `weight_bits` is left at 0. */

@@ -73,6 +73,24 @@ static float passed_on(const Court *court, const Expected *expected, size_t i)
     return fabsf(expected->slopes[ALONG_REF][i]) * 0x1p-21f + along_map * weight_tolerance(court);
 }
 
+/* In texels. */
+static float from_border(float place, int size)
+{
+    return (0.5f - fabsf(place - 0.5f)) * (float)size;
+}
+
+static bool is_at_border(const Court *court, const Trial *trial, Spot at)
+{
+    return fminf(from_border(at.u, trial->width), from_border(at.v, trial->height)) <
+           court->reach + 1;
+}
+
+static bool is_undefined(const Court *court, const Trial *trial, Spot at)
+{
+    return court->exam->cube && court->exam->any_corners &&
+           fmaxf(from_border(at.u, trial->width), from_border(at.v, trial->height)) < court->reach;
+}
+
 static bool expect(const Court *court, const Trial *trial, Expected *expected)
 {
     const size_t count = trial->experiment.count;
@@ -97,7 +115,8 @@ static bool expect(const Court *court, const Trial *trial, Expected *expected)
         return false;
     /* The standard jumps within a nudge of a lookup whose neighbours are not in line with it. */
     for (size_t i = 0; i < count; i++)
-        if (bends[i] > expected->tolerances[i] / 4 || expected->tolerances[i] > USELESS_TOLERANCE)
+        if (bends[i] > expected->tolerances[i] / 4 || expected->tolerances[i] > USELESS_TOLERANCE ||
+            is_undefined(court, trial, trial->spots[i]))
             expected->tolerances[i] = 0;
     return true;
 }
@@ -146,12 +165,6 @@ static void describe(const Trial *trial, size_t i, float expected, float answer,
              trial->width, trial->height, trial->experiment.cube ? "face " : "lookup",
              trial->experiment.cube ? faces[at.face] : "", at.u * (float)trial->width,
              at.v * (float)trial->height, trial->lookups[i].ref, answer, expected);
-}
-
-static bool is_at_border(const Court *court, const Trial *trial, Spot at)
-{
-    return (0.5f - fabsf(at.u - 0.5f)) * (float)trial->width < court->reach + 1 ||
-           (0.5f - fabsf(at.v - 0.5f)) * (float)trial->height < court->reach + 1;
 }
 
 static void compare(const Court *court, const Trial *trial, const Expected *expected,

@@ -72,17 +72,6 @@ static bool identify(const Object *object, Identity *identity, gn_error *error)
     return true;
 }
 
-static bool read_shape(Loader *loader, const Object *object)
-{
-    Geometry geometry = {0};
-    const Mesh *mesh = shape_geometry((Shape)object->shape, object->segments, &geometry) ||
-                               fail_memory(loader->error)
-                           ? loader_mesh(loader, &geometry)
-                           : NULL;
-    geometry_free(&geometry);
-    return mesh && loader_place(loader, mesh, matrix_identity());
-}
-
 static const Model *read_model(Library *library, const Object *object, int threads, gn_error *error)
 {
     Loader loader = {&library->memory,
@@ -94,7 +83,7 @@ static const Model *read_model(Library *library, const Object *object, int threa
                      error,
                      library->log};
     if (!object->path)
-        return loader_finish(&loader, "shape", read_shape(&loader, object));
+        return loader_finish(&loader, "shape", loader_shape(&loader, (Shape)object->shape, object->segments));
     loader.path = arena_print(&library->memory, "%s", object->path);
     const Format *format = format_of(object->path);
     Bytes file;

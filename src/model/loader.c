@@ -35,6 +35,16 @@ bool loader_place(Loader *loader, const Mesh *mesh, Matrix to_model)
     return PUSH(loader->parts, (ModelPart){mesh, to_model}) || fail_memory(loader->error);
 }
 
+bool loader_shape(Loader *loader, Shape shape, int segments)
+{
+    Geometry geometry = {0};
+    const Mesh *mesh = shape_geometry(shape, segments, &geometry) || fail_memory(loader->error)
+                           ? loader_mesh(loader, &geometry)
+                           : NULL;
+    geometry_free(&geometry);
+    return mesh && loader_place(loader, mesh, matrix_identity());
+}
+
 /* Names in a stranger's file could hold a terminal's control codes. */
 static bool add_note(Loader *loader, bool is_warning, const char *format, va_list values)
 {

@@ -6,6 +6,7 @@
 #include "io/file.h"
 #include "io/file_log.h"
 #include "scene/model.h"
+#include "scene/shapes.h"
 
 enum { MAX_MODEL_NESTING = 4096 };
 
@@ -58,6 +59,9 @@ const Mesh *loader_mesh(Loader *loader, Geometry *geometry);
 
 /* Refuses a model that grows past the limits. A part that is flattened to nothing is left out. */
 bool loader_place(Loader *loader, const Mesh *mesh, Matrix to_model);
+
+/* Builds and places one of the shapes. */
+bool loader_shape(Loader *loader, Shape shape, int segments);
 
 /* A note is kept once, however often it is made. */
 PRINTF_LIKE(2) bool loader_warn(Loader *loader, const char *format, ...);

@@ -52,7 +52,7 @@ bool ready_image(gn_image *image, gn_image wanted, gn_error *error)
 }
 
 /* The light as a view needs it: PCSS for its own views, and a filter with a map for the map's. */
-static void adapt_to_view(Light *light, gn_view view)
+static void adapt_to_view(const Renderer *renderer, Light *light, gn_view view)
 {
     FilterId *filter = &light->shadow.filter;
     if (view == GN_VIEW_PENUMBRA || view == GN_VIEW_BLOCKERS)
@@ -61,8 +61,8 @@ static void adapt_to_view(Light *light, gn_view view)
              (view == GN_VIEW_SHADOW_MAP && (*filter == FILTER_sdf || *filter == FILTER_reference)))
         *filter = FILTER_hard;
     /* That picture keeps its size wherever the camera is. */
-    if (view == GN_VIEW_SHADOW_MAP && light->shadow.fit == FIT_AUTO && !light->shadow.cascades &&
-        !light->shadow.splits.count)
+    if (view == GN_VIEW_SHADOW_MAP && !renderer->shows_chosen_cascades &&
+        light->shadow.fit == FIT_AUTO && !light->shadow.cascades && !light->shadow.splits.count)
         light->shadow.cascades = 1;
 }
 
@@ -78,7 +78,7 @@ bool begin_passes(Renderer *renderer, Frame *frame, const Scene *scene, int firs
     Light *lights = TAKE(memory, Light, light_count);
     for (int i = 0; lights && i < light_count; i++) {
         lights[i] = *scene_light(scene, frame->view == GN_VIEW_COLOR ? i : first_light);
-        adapt_to_view(&lights[i], frame->view);
+        adapt_to_view(renderer, &lights[i], frame->view);
     }
     if (!lights || !frame_begin(frame, memory, scene, lights, light_count, renderer->threads))
         return fail_memory(error);

@@ -20,7 +20,8 @@ typedef struct {
     bool (*open_tracer)(Tracer *tracer, const Stage *stage, int threads, gn_error *error);
     void (*close_tracer)(Tracer *tracer);
     ShaderRunner shaders;
-    Arena memory; /* of the latest frame, kept for the next one to use again */
+    bool shows_chosen_cascades; /* in GN_VIEW_SHADOW_MAP, whose size then depends on the camera */
+    Arena memory;               /* of the latest frame, kept for the next one to use again */
 } Renderer;
 
 bool renderer_init(Renderer *renderer, const gn_context_options *options, gn_error *error);

@@ -2,6 +2,8 @@
 
 #include "base/isa.h"
 
+#include <float.h>
+
 const float cube_axes[6][3][3] = {
     {{0, 0, -1}, {0, -1, 0}, {1, 0, 0}}, {{0, 0, 1}, {0, -1, 0}, {-1, 0, 0}},
     {{1, 0, 0}, {0, 0, 1}, {0, 1, 0}},   {{1, 0, 0}, {0, 0, -1}, {0, -1, 0}},
@@ -34,4 +36,17 @@ bool texture_create(Texture *texture, Arena *arena, int width, int height, bool 
         .scales_exactly = 4096 % width == 0 && 4096 % height == 0};
     texture->faces = cube ? texture->texels : NULL;
     return texture->texels;
+}
+
+/* As rgba8_depth() in formats.h. */
+uint8_t *pack_depths(Arena *arena, const float *depths, size_t count)
+{
+    uint8_t *digits = TAKE(arena, uint8_t, 4 * count);
+    for (size_t i = 0; digits && i < count; i++) {
+        double depth = depths[i] > 0 ? MIN(depths[i], 1 - FLT_EPSILON / 2) : 0;
+        uint32_t steps = (uint32_t)(depth * (255.0 * 255 * 255 * 255));
+        for (size_t digit = 4; digit--; steps /= 255)
+            digits[4 * i + digit] = (uint8_t)(steps % 255);
+    }
+    return digits;
 }

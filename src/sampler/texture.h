@@ -50,3 +50,6 @@ static inline float away_sign(const Texture *texture)
 {
     return texture->reversed ? -1 : 1;
 }
+
+/* Four bytes for each depth, as a GPU holds a map in rgba8. NULL if there is no memory. */
+uint8_t *pack_depths(Arena *arena, const float *depths, size_t count);

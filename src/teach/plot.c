@@ -22,6 +22,7 @@ Plot default_plot(PlotKind kind, Renderer *renderer, const Light *light)
                   renderer,
                   .phase = {0.25, 0.75},
                   .range = {NAN, NAN},
+                  .mark = NAN,
                   .near = given(frustum->near) ? frustum->near : 0.1,
                   .far = given(frustum->far) ? frustum->far : 100};
 }

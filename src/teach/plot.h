@@ -22,6 +22,7 @@ typedef struct {
     bool csv;
     double phase[2];  /* kernel: where in its texel the lookup lies, from 0 to 1 */
     double range[2];  /* edge: in texels from the edge; NaN to fit the curves */
+    double mark;      /* NaN, or where a moving lookup is now, in texels from the edge */
     double near, far; /* precision */
 } Plot;
 

@@ -17,6 +17,7 @@ typedef struct {
 /* A jump lies just before its place, and is no part of the slope. */
 typedef struct {
     double *values, *slopes, *jumps;
+    float at_mark;
 } Response;
 
 /* How far from the edge any of the curves still changes. */
@@ -74,7 +75,8 @@ static bool measure(const Plot *plot, const Light *light, Arena *arena, const Pl
         response->values[i] = values[i + margin];
         response->slopes[i] = (smooth[i + 2 * margin] - smooth[i]) / (2 * margin * step);
     }
-    return true;
+    return !given(plot->mark) || sample_edge(plot->renderer, light, arena, plot->mark, step, 1,
+                                             &response->at_mark, error);
 }
 
 static void include(Axis *axis, const double *values, int count)
@@ -97,6 +99,18 @@ static bool draw_jumps(Writer *out, const char *kind, const Axis *x, const Axis 
             some = true;
         }
     return some;
+}
+
+static void draw_mark(Writer *out, const Plot *plot, const Axis *x, const Axis *y,
+                      const Response *responses)
+{
+    double at = axis_place(x, plot->mark);
+    svg_rect(out, "ink", at - 0.5, TOP, 1, BOTTOM - TOP);
+    for (int i = 0; i < plot->count; i++) {
+        svg_circle(out, "ink", at, axis_place(y, responses[i].at_mark), 4);
+        svg_print(out, RIGHT + 16, MIDDLE - 20 * (plot->count - i), NOTE, "%s: %.3f",
+                  plot->subjects[i].label, responses[i].at_mark);
+    }
 }
 
 static void draw(Writer *out, const Plot *plot, const Places *places, const Response *responses)
@@ -124,6 +138,8 @@ static void draw(Writer *out, const Plot *plot, const Places *places, const Resp
         jumps |= draw_jumps(out, kind, &x, &slopes, places, responses[i].jumps);
         draw_key(out, kind, RIGHT + 16, TOP + 16 + 24 * i, plot->subjects[i].label);
     }
+    if (given(plot->mark))
+        draw_mark(out, plot, &x, &values, responses);
     svg_text(out, RIGHT + 16, slopes.end + 14, NOTE, "The slope is a mean");
     svg_print(out, RIGHT + 16, slopes.end + 32, NOTE, "over %g texels.",
               fmax(SLOPE_WINDOW, 2 * places->step));

@@ -226,6 +226,11 @@ bool plot_kernel(Writer *out, const Plot *plot, gn_error *error)
         if (!kernels[i].lookup || !measure(&kernels[i], &extent, error))
             return false;
     }
+    /* A lookup that is being moved keeps its grid. */
+    for (int axis = 0; given(plot->mark) && axis < 2; axis++) {
+        extent.high[axis] = MAX(extent.high[axis], -extent.low[axis]);
+        extent.low[axis] = -extent.high[axis];
+    }
     if (!plot->csv) {
         draw(out, plot, kernels, extent);
         return true;

@@ -115,14 +115,24 @@ static bool take_translated(Load *load, Fragment *fragment)
     return true;
 }
 
+static bool take(Load *load, bool (*way)(Load *, Fragment *), Fragment *fragment)
+{
+    const ShaderSettings *settings = load->request.settings;
+    load->file = say(&load->scratch, "%s", settings->file ? settings->file : "shader");
+    load->call = settings->call && *settings->call ? settings->call : NULL;
+    bool ok = way(load, fragment);
+    return load->scratch.exhausted ? fail_memory(load->error) : ok;
+}
+
+bool load_as_it_is(Load *load, Fragment *fragment)
+{
+    return take(load, take_as_it_is, fragment);
+}
+
 bool load_shader(Load *load, Fragment *fragment)
 {
     ShaderRequest *request = &load->request;
-    const char *call = request->settings->call;
-    load->file =
-        say(&load->scratch, "%s", request->settings->file ? request->settings->file : "shader");
-    load->call = call && *call ? call : NULL;
     request->as_it_is &= request->text && !request->modelled;
-    bool ok = request->as_it_is ? take_as_it_is(load, fragment) : take_translated(load, fragment);
-    return load->scratch.exhausted ? fail_memory(load->error) : ok;
+    return request->as_it_is ? load_as_it_is(load, fragment)
+                             : take(load, take_translated, fragment);
 }

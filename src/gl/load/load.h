@@ -64,8 +64,6 @@ static inline bool is_hlsl(const Load *load)
 
 /* The text for the preprocessor, up to the call. NULL on failure, as for all texts below. */
 const char *read_source(Load *load);
-/* A path that `file` names, perhaps with the backslashes of Windows. Without a file, it stays. */
-const char *path_beside(Scratch *scratch, const char *file, const char *path);
 
 /* ---- compilers.c ---- */
 
@@ -130,5 +128,7 @@ typedef struct {
 } Fragment;
 
 bool load_shader(Load *load, Fragment *fragment);
+/* The same for a request that is `as_it_is`. It needs no file and no compiler. */
+bool load_as_it_is(Load *load, Fragment *fragment);
 /* A fragment shader that has only load->trials' entry `index`. */
 const char *trial_shader(Load *load, int index);

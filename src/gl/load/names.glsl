@@ -1,13 +1,12 @@
 // The names that a call can use, each with "gn_" before it. This is both GLSL 4.50 and ESSL 3.00.
 uniform highp sampler2D gn_pixels; // ShaderPixels, four texels each, in rows of 1024
 uniform vec4 gn_rectangle;         // its first pixel, and its width
-uniform vec4 gn_map_size, gn_light, gn_depth_model;
-uniform vec3 gn_camera_position;
+uniform vec4 gn_map_size, gn_light, gn_depth_model, gn_camera;
 uniform mat4 gn_light_matrix, gn_light_matrix_opengl, gn_light_matrix_direct3d, gn_light_matrix_vulkan;
 layout(location = 0) out vec4 gn_out;
 
 GN_COORD gn_coord;
-vec3 gn_world, gn_normal, gn_to_light, gn_light_position;
+vec3 gn_world, gn_normal, gn_to_light, gn_light_position, gn_camera_position;
 vec2 gn_slope, gn_pixel, gn_size, gn_texel;
 float gn_spread, gn_beyond_one, gn_view_depth;
 
@@ -26,6 +25,7 @@ void gn_read_pixel()
     gn_frag_coord = vec4(gn_pixel, 0.5, 1.0);
     gn_texel = gn_map_size.xy;
     gn_size = gn_map_size.zw;
+    gn_camera_position = gn_camera.xyz;
     gn_spread = gn_depth_model.x;
     gn_beyond_one = gn_depth_model.y;
     bool is_sun = gn_light.w == 0.0;

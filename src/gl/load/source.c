@@ -16,16 +16,6 @@ typedef struct {
     bool is_es, includes_unity, includes_urp;
 } Reader;
 
-const char *path_beside(Scratch *scratch, const char *file, const char *path)
-{
-    const char *slash = file && path[0] != '/' ? strrchr(file, '/') : NULL;
-    int folder = slash ? (int)(slash + 1 - file) : 0;
-    char *joined = (char *)say(scratch, "%.*s%s", folder, slash ? file : "", path);
-    for (char *c = *joined ? joined + folder : joined; file && (c = strchr(c, '\\'));)
-        *c = '/';
-    return joined;
-}
-
 static const char *find_include(Load *load, const char *from, const char *name)
 {
     const Tree *folders = &load->request.settings->include;

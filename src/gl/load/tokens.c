@@ -209,3 +209,13 @@ bool next_statement(Span text, Statement *statement)
     statement->all = (Span){first, token < text.end ? token : text.end};
     return first < text.end;
 }
+
+const char *path_beside(Scratch *scratch, const char *file, const char *path)
+{
+    const char *slash = file && path[0] != '/' ? strrchr(file, '/') : NULL;
+    int folder = slash ? (int)(slash + 1 - file) : 0;
+    char *joined = (char *)say(scratch, "%.*s%s", folder, slash ? file : "", path);
+    for (char *c = *joined ? joined + folder : joined; file && (c = strchr(c, '\\'));)
+        *c = '/';
+    return joined;
+}

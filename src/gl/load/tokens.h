@@ -15,6 +15,9 @@ typedef struct {
 const char *text_or_empty(Scratch *scratch, const char *text);
 #define say(scratch, ...) text_or_empty(scratch, arena_print(&(scratch)->arena, __VA_ARGS__))
 
+/* A path that `file` names, perhaps with the backslashes of Windows. Without a file, it stays. */
+const char *path_beside(Scratch *scratch, const char *file, const char *path);
+
 typedef struct {
     const char **items;
     int count, room;
