@@ -1,4 +1,4 @@
-# make [deps] [all | demo | test | goldens | coverage | bench | fuzz | lint | format | docs | figures | clean] [VARIABLE=VALUE...]
+# make [deps] [all | demo | test | goldens | coverage | bench | fuzz | lint | format | docs | figures | playground | clean] [VARIABLE=VALUE...]
 # docs/platforms.md has the variables. Keep to GNU Make 3.81 and POSIX tools, which macOS has.
 
 config ?= release
@@ -35,21 +35,22 @@ else
   $(error config is release, sanitize, coverage, race or fuzz)
 endif
 
-.PHONY: all deps demo test goldens coverage bench fuzz lint format docs figures install uninstall dist clean always
+.PHONY: all deps demo test goldens coverage bench fuzz lint format docs figures playground install uninstall dist clean always
 
 # The goals run in the order given, each in a make of its own: `deps` must have finished before
 # pkg-config is asked anything, and the build is parallel without a -j.
 ifndef GNOMON_BUILDING
 .NOTPARALLEL:
 JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(CORES))
-all demo test goldens bench lint format docs figures install uninstall dist:
+all demo test goldens bench lint format docs figures playground install uninstall dist:
 	@$(MAKE) $(JOBS) GNOMON_BUILDING=1 $@
 $(BUILD)/%: always
 	@$(MAKE) $(JOBS) GNOMON_BUILDING=1 $@
 fuzz coverage:
 	@$(MAKE) $(JOBS) GNOMON_BUILDING=1 config=$@ $@
 deps:
-	@tools/deps.sh
+	@tools/deps.sh $(if $(filter playground dist,$(MAKECMDGOALS)),clang lld wasi-libc libclang-rt-dev-wasm32 webp \
+	    $(if $(shell command -v npm),,npm))
 clean:
 	rm -rf build
 else
@@ -149,7 +150,7 @@ endif
 # ---- Sources ----
 
 ALL_SOURCES := $(wildcard src/*/*.c src/*/*/*.c)
-SOURCES := $(filter-out %/absent.c $(ABSENT_FOLDERS:=/%),$(ALL_SOURCES)) $(ABSENT_FOLDERS:=/absent.c)
+SOURCES := $(filter-out src/web/% %/absent.c $(ABSENT_FOLDERS:=/%),$(ALL_SOURCES)) $(ABSENT_FOLDERS:=/absent.c)
 CLI := $(filter src/cli/%,$(SOURCES))
 TESTS := $(wildcard tests/*_test.c)
 TEST_SUPPORT := $(wildcard tests/support/*.c)
@@ -271,7 +272,7 @@ docs: $(BUILD)/gnomon
 figures: $(BUILD)/tests/docs_test $(BUILD)/gnomon
 	GNOMON=$(BUILD)/gnomon $< --redraw $(pages)
 
-include packaging/install.mk
+include src/web/playground.mk packaging/install.mk
 
 # ---- Checking the source ----
 
@@ -284,8 +285,10 @@ format:
 lint: $(C_FILES:%=tidy/%)
 	clang-format --dry-run --Werror $(C_FILES) $(HEADERS)
 
+TIDY_FLAGS = $(INCLUDES) $(WARNINGS) -std=c17 $(OPENMP_CFLAGS) -Wno-string-concatenation
+tidy/src/web/%: TIDY_FLAGS = $(WASM_FLAGS)
 tidy/%:
 	@echo "  tidy $*"
-	@clang-tidy --quiet $* -- $(INCLUDES) $(WARNINGS) -std=c17 $(OPENMP_CFLAGS) -fno-caret-diagnostics -Wno-string-concatenation \
+	@clang-tidy --quiet $* -- $(TIDY_FLAGS) -fno-caret-diagnostics \
 	    $(if $(filter %.simd.c,$*),$(call isa_flags,$(lastword $(filter-out avx512,$(ISAS)))))
 endif

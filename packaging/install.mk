@@ -84,7 +84,7 @@ uninstall:
 # ---- The archive ----
 
 # Built files that the archive holds beside the sources.
-DIST_EXTRA :=
+DIST_EXTRA = $(PLAYGROUND)
 
 dist: $(DIST_EXTRA)
 	@packaging/dist.sh build/gnomon-$(VERSION).tar.gz $(DIST_EXTRA)

@@ -148,6 +148,9 @@ static void check_link(const Trial *trial)
     const char *root = trial->page->root, *path = trial->page->path, *slash = strrchr(path, '/');
     char *anchor = print("%s", trial->claim->subject);
     const char *file = strsep(&anchor, "#");
+    /* The playground is built later, and its own tests follow these. */
+    if (strstr(file, "../build/playground/index.html"))
+        return;
     if (*file)
         path = print("%.*s%s", slash ? (int)(slash + 1 - path) : 0, path, file);
     if (access(print("%s/%s", root, path), F_OK) != 0 ||

@@ -1,0 +1,118 @@
+// The lessons' commands, as addresses in the page and as exercises.
+import { readFileSync } from "node:fs";
+import { basename } from "node:path";
+import { parse } from "yaml";
+import { typed } from "../page/settings.js";
+
+/** @typedef {{verb: string, file: string, flags: [string, string][], settings: Mapping}} Command */
+
+/** Each `gnomon` command in a text. @type {(text: string) => Command[]} */
+export function commandsIn(text) {
+  const lines = text
+    .replaceAll("\\\n", " ")
+    .matchAll(/^(?:\$ )?gnomon (shader check|\w+) ([^#\n]*)/gm);
+  return [...lines].map(([, verb, rest]) => {
+    const words = (rest.match(/'[^']*'|\S+/g) ?? []).map((word) => word.replaceAll("'", ""));
+    /** @type {[string, string][]} */
+    const flags = words.flatMap((word, i) => (word.startsWith("-") ? [[word, words[i + 1]]] : []));
+    const assignments = flags
+      .filter(([flag]) => flag === "--set")
+      .map(([, text]) => text.split(/=(.*)/));
+    const settings = Object.fromEntries(assignments.map(([key, value]) => [key, parse(value)]));
+    return { verb, file: words[0], flags, settings };
+  });
+}
+
+/** @type {(command: Command | undefined, name: string) => string | undefined} */
+const flagOf = (command, name) => command?.flags.find(([flag]) => flag === name)?.[1];
+
+/** @param {string} path */
+const stem = (path) => basename(path).replace(/\.\w+$/, "");
+
+/** @type {Record<string, string>} */
+const TABS = { explain: "pixel", score: "score", plot: "kernel", render: "lesson" };
+
+/** The page's nearest thing to a command, if it has one: its first two filters, side by side.
+ * @type {(command: Command, scene: string) => [label: string, address: string] | undefined} */
+export function linkFor(command, scene) {
+  const { verb, file, settings } = command;
+  const exercise = `${file} ${settings["shadow.shader.file"]}`.match(
+    /exercises\/([\w-]+)\.glsl/,
+  )?.[1];
+  if (exercise) return ["Edit and mark it here", `#exercise=${exercise}&tab=exercise`];
+  const plotted = verb !== "plot" || ["kernel", "edge"].includes(file);
+  if (
+    !TABS[verb] ||
+    !plotted ||
+    "shadow.shader.file" in settings ||
+    flagOf(command, "-o")?.endsWith(".pfm")
+  )
+    return;
+  const [left, right] = flagOf(command, "--filter")?.split(",") ?? [];
+  // Pixels and scores hold for the scene file's own size.
+  const { image } =
+    verb === "plot" || verb === "render" ? { image: {} } : parse(readFileSync(file, "utf8"));
+  const fields = {
+    scene: verb === "plot" ? scene : stem(file),
+    "image.width": image.width,
+    "image.height": image.height,
+    "shadow.filter": left,
+    ...settings,
+    "right.shadow.filter": right,
+    view: flagOf(command, "--view"),
+    pixel: flagOf(command, "--pixel"),
+    phase: flagOf(command, "--phase"),
+    tab: TABS[verb],
+  };
+  const given = Object.entries(fields).flatMap(([key, value]) =>
+    value === undefined ? [] : [[key, typed(value)]],
+  );
+  const swept = command.flags
+    .filter(([flag]) => flag === "--sweep")
+    .map(([, text]) => text.split("=")[0]);
+  const label = `Try it here${swept.length ? `, and vary ${swept.join(" and ")}` : ""}`;
+  return [label, `#${new URLSearchParams(given)}`];
+}
+
+/** @type {(command: Command) => boolean} */
+const runsStarter = ({ file, settings }) =>
+  `${file} ${settings["shadow.shader.file"]}`.includes("exercises/");
+
+const AS_FILTER = { "shadow.shader.file": "yours.glsl", "shadow.filter": "shader" };
+
+/** One that `shader check` marks. Its pictures are only hints. @type {(check: Command) => Omit<Exercise, "lesson">} */
+function checked(check) {
+  const cube = check.flags.some(([flag]) => flag === "--cube");
+  const settings = { ...check.settings, "shadow.filter": flagOf(check, "--against") ?? "" };
+  // Both pictures get one bias. A shader that applies the stated one itself must not get it twice.
+  const stated = "shadow.bias.constant" in settings;
+  /** @type {Mapping} */
+  const bias = { "shadow.bias": stated ? {} : { raster_slope: 4 } };
+  return {
+    starter: readFileSync(check.file, "utf8"),
+    scene: cube ? "10-lamp" : "lab",
+    check: { cube, settings },
+    expected: { ...bias, ...settings },
+    drawn: { ...settings, ...bias, ...AS_FILTER },
+    level: 0,
+  };
+}
+
+/** One that is marked by two renders and a `compare`. @type {(commands: Command[]) => Omit<Exercise, "lesson">} */
+function compared([standard, attempt, compare]) {
+  return {
+    starter: readFileSync(String(attempt.settings["shadow.shader.file"]), "utf8"),
+    scene: stem(standard.file),
+    expected: { ...standard.settings, "shadow.filter": flagOf(standard, "--filter") ?? "" },
+    drawn: AS_FILTER,
+    level: Number(flagOf(compare, "--level")),
+  };
+}
+
+/** A lesson's exercise is marked as its commands mark it. @type {(commands: Command[], lesson: string) => Exercise | undefined} */
+export function exerciseOf(commands, lesson) {
+  const check = commands.find((command) => command.verb === "shader check" && runsStarter(command));
+  const attempt = commands.findIndex(runsStarter);
+  if (attempt >= 0)
+    return { lesson, ...(check ? checked(check) : compared(commands.slice(attempt - 1))) };
+}

@@ -1,0 +1,74 @@
+/* What the page asks about a student's shader. */
+#include "judge/judge.h"
+#include "judge/ramp.h"
+#include "web/scenes.h"
+#include "web/webgl.h"
+
+/* As `shader check` against the first light's filter. Answers with 1 or 0, and with the verdict. */
+bool EXPORT(mark)(const char *json, bool cube, const char *text);
+
+/* Answers with the visibility in both scenes, of which the second has the filter `shader`. Then
+ * with how many pixels differ by more than `level`, and of how many. */
+bool EXPORT(try_shader)(const char *expected_json, const char *json, const char *text,
+                        double level);
+
+#define ONE_TAP "float shadow(sampler2DShadow map, vec3 coord) { return texture(map, coord); }"
+
+/* A browser's sines may be off by 2^-11, as Vulkan allows. On a disk of 4 texels that moves a tap
+ * as far as weights of this many bits do, however exact the sampler is. */
+enum { SINE_BITS = 10 };
+
+static bool open_subject(const char *text, bool cube, Subject *subject)
+{
+    *subject = (Subject){lookup_shader_run, webgl_shader_open(text, cube)};
+    return subject->shader;
+}
+
+bool mark(const char *json, bool cube, const char *text)
+{
+    const Scene *scene = scene_from_json(json);
+    gn_error *error = &session.error;
+    Exam exam;
+    Subject subject;
+    Ramp ramp;
+    Judgement judgement;
+    if (!scene || !set_exam(&session.renderer, scene_light(scene, 0), cube, &exam, error) ||
+        !open_subject(ONE_TAP, false, &subject) || !measure_ramp(subject, &ramp, error))
+        return false;
+    exam.any_corners = true;
+    exam.weight_bits = MIN(ramp.weight_bits ? ramp.weight_bits : SINE_BITS, SINE_BITS);
+    if (!open_subject(text, exam.cube, &subject) ||
+        !judge(&session.renderer, &exam, subject, &judgement, error))
+        return false;
+    Writer verdict = {&session.request};
+    tell_judgement(&verdict, &exam, &judgement, "Your shader", "WebGL");
+    answer_numbers((double[]){judgement.passed}, 1);
+    return answer_written(&verdict);
+}
+
+bool try_shader(const char *expected_json, const char *json, const char *text, double level)
+{
+    const Scene *expected = scene_from_json(expected_json),
+                *scene = expected ? scene_from_json(json) : NULL;
+    LookupShader *shader =
+        scene ? webgl_shader_open(text, scene_light(scene, 0)->type == LIGHT_POINT) : NULL;
+    if (!shader)
+        return false;
+    session.renderer.shaders = webgl_runner(shader);
+    gn_render_options options = {GN_VIEW_VISIBILITY, GN_UINT8};
+    gn_tolerance tolerance = gn_default_tolerance();
+    tolerance.level = level;
+    gn_image right = {0}, drawn = {0};
+    gn_comparison comparison;
+    bool ok = render_frame(&session.renderer, expected, &options, &right, &session.error) &&
+              render_frame(&session.renderer, scene, &options, &drawn, &session.error) &&
+              gn_compare(&right, &drawn, &tolerance, 1, &comparison, NULL, &session.error);
+    if (ok) {
+        answer_image(&right);
+        answer_image(&drawn);
+        answer_numbers((double[]){(double)comparison.past_level, (double)comparison.compared}, 2);
+    }
+    gn_image_free(&right);
+    gn_image_free(&drawn);
+    return ok;
+}

@@ -1,0 +1,155 @@
+/* What the page asks about a scene. Each is the work of one of the program's commands. */
+#include "base/text.h"
+#include "render/inspect.h"
+#include "shaders/emit.h"
+#include "teach/accuracy.h"
+#include "teach/explain.h"
+#include "teach/plot.h"
+#include "web/scenes.h"
+
+/* Answers with the pixels, in 8 bits. */
+bool EXPORT(render)(const char *json, const char *view);
+
+/* Answers with the camera's position and target, and then with each warning about the models. */
+bool EXPORT(survey)(const char *json);
+
+/* Answers with JSON, words and an SVG. A negative x asks for a telling pixel. */
+bool EXPORT(explain)(const char *json, int x, int y);
+
+/* Answers with an SVG of kernels or edges, for a lookup at (u, v) of its texel. The JSON maps
+ * labels to scenes. */
+bool EXPORT(plot)(const char *json, bool edge, double u, double v);
+
+bool EXPORT(emit)(const char *json, const char *dialect);
+
+/* Answers with the RMSE, the false shadow, the leak, the taps and the map's bytes. */
+bool EXPORT(score)(const char *json);
+
+bool render(const char *json, const char *view)
+{
+    const Scene *scene = scene_from_json(json);
+    gn_render_options options = {.type = GN_UINT8};
+    gn_image image = {0};
+    if (!scene || !gn_view_from_name(view, &options.view, &session.error) ||
+        !render_frame(&session.renderer, scene, &options, &image, &session.error))
+        return false;
+    answer_image(&image);
+    gn_image_free(&image);
+    return true;
+}
+
+bool survey(const char *json)
+{
+    const Scene *scene = scene_from_json(json);
+    Stage stage;
+    if (!scene || !(stage_build(&stage, &session.request, scene, 1) || fail_memory(&session.error)))
+        return false;
+    Vec3 eye = stage.eye, target = given(scene->camera.target.x)
+                                       ? scene->camera.target
+                                       : vec_add(box_centre(stage.bounds), eye);
+    answer_numbers((double[]){eye.x, eye.y, eye.z}, 3);
+    answer_numbers((double[]){target.x, target.y, target.z}, 3);
+    for (int i = 0; i < scene->objects.count; i++) {
+        const Model *model = scene_object(scene, i)->model;
+        for (const Note *note = model->notes; note < model->notes + model->note_count; note++)
+            if (note->is_warning)
+                answer_text(note->text);
+    }
+    return true;
+}
+
+bool explain(const char *json, int x, int y)
+{
+    static void (*const tellers[])(Writer *, const Story *,
+                                   const Ledger *) = {tell_in_json, tell_in_words, tell_in_svg};
+    const Scene *scene = scene_from_json(json);
+    Story *story = TAKE_ZEROED(&session.request, Story, 1);
+    Ledger ledger;
+    if (!scene || !(story || fail_memory(&session.error)))
+        return false;
+    story->x = x, story->y = y;
+    bool ok = (x >= 0 || choose_pixel(&session.renderer, scene, story, &session.error)) &&
+              inspect_pixel(&session.renderer, scene, &session.request, story, &session.error) &&
+              (draw_up_ledger(&session.request, story, &ledger) || fail_memory(&session.error));
+    for (int i = 0; ok && i < COUNT(tellers); i++) {
+        Writer told = {&session.request};
+        tellers[i](&told, story, &ledger);
+        ok = answer_written(&told);
+    }
+    return ok;
+}
+
+bool plot(const char *json, bool edge, double u, double v)
+{
+    const Node *scenes = node_parse(&session.request, json, (Origin){"scenes", 0}, &session.error);
+    if (!scenes)
+        return false;
+    PlotSubject subjects[MAX_CURVES];
+    Plot wanted = {edge ? PLOT_EDGE : PLOT_KERNEL,
+                   &session.renderer,
+                   subjects,
+                   .phase = {u, v},
+                   .range = {NAN, NAN},
+                   .mark = u};
+    for (const Node *node = scenes->first; node && wanted.count < MAX_CURVES; node = node->next) {
+        subjects[wanted.count] = (PlotSubject){node->key, scene_from_node(node)};
+        if (!subjects[wanted.count++].scene)
+            return false;
+    }
+    Writer drawn = {&session.request};
+    return (edge ? plot_edge : plot_kernel)(&drawn, &wanted, &session.error) &&
+           answer_written(&drawn);
+}
+
+bool emit(const char *json, const char *dialect)
+{
+    const Scene *scene = scene_from_json(json);
+    if (!scene)
+        return false;
+    Variant variant = variant_for(scene_light(scene, 0), PART_FILTER);
+    variant.dialect = (Dialect)MAX(find_name(dialect_names, dialect), 0);
+    const char *shader = emit_shader(&session.request, &variant, &session.error);
+    if (shader)
+        answer_text(shader);
+    return shader;
+}
+
+static bool show_tiles(void *user, size_t done, size_t total)
+{
+    (void)user;
+    report_progress((double)done / (double)total);
+    return true;
+}
+
+static bool render_floats(const Scene *scene, gn_view view, bool is_slow, gn_image *image)
+{
+    gn_render_options options = {view, GN_FLOAT, .progress = is_slow ? show_tiles : NULL};
+    return render_frame(&session.renderer, scene, &options, image, &session.error);
+}
+
+bool score(const char *json)
+{
+    const Scene *scene = scene_from_json(json);
+    if (!scene)
+        return false;
+    Light light = traced_light(scene_light(scene, 0));
+    Scene traced = *scene;
+    traced.lights = (Sections){&light, 1, 1};
+    gn_image images[4] = {0}, *truth = &images[0], *facing = &images[1], *visibility = &images[2],
+             *taps = &images[3];
+    Accuracy accuracy = {0};
+    bool ok = render_floats(&traced, GN_VIEW_VISIBILITY, true, truth) &&
+              render_floats(scene, GN_VIEW_FACING, false, facing) &&
+              render_floats(scene, GN_VIEW_VISIBILITY, false, visibility) &&
+              render_floats(scene, GN_VIEW_TAPS, false, taps);
+    if (ok)
+        accuracy_add(&accuracy, facing, truth->pixels, visibility->pixels, taps->pixels);
+    ok = ok && accuracy_finish(&accuracy, "the score", &session.error);
+    if (ok)
+        answer_numbers((double[]){accuracy.rmse, accuracy.false_shadow, accuracy.leak,
+                                  accuracy.taps, (double)shadow_bytes(&session.renderer, scene)},
+                       5);
+    for (int i = 0; i < COUNT(images); i++)
+        gn_image_free(&images[i]);
+    return ok;
+}
