@@ -201,6 +201,7 @@ archive=build/gnomon-$version.tar.gz
 quietly make -C "$project" dist
 tar -xzf "$project/$archive" -C "$scratch"
 sources=$scratch/gnomon-$version
+quietly cmp "$project/build/playground/index.html" "$sources/build/playground/index.html"
 quietly make -C "$sources" dist
 quietly cmp "$project/$archive" "$sources/$archive"
 
