@@ -83,7 +83,8 @@ static const Model *read_model(Library *library, const Object *object, int threa
                      error,
                      library->log};
     if (!object->path)
-        return loader_finish(&loader, "shape", loader_shape(&loader, (Shape)object->shape, object->segments));
+        return loader_finish(&loader, "shape",
+                             loader_shape(&loader, (Shape)object->shape, object->segments));
     loader.path = arena_print(&library->memory, "%s", object->path);
     const Format *format = format_of(object->path);
     Bytes file;

@@ -2,7 +2,8 @@
 
 #include "scene/scene.h"
 
-void accuracy_add(Accuracy *sums, const gn_image *facing, const float *reference, const float *visibility, const float *taps)
+void accuracy_add(Accuracy *sums, const gn_image *facing, const float *reference,
+                  const float *visibility, const float *taps)
 {
     /* Of a pixel with several samples, all must face the light. */
     const float whole = 1 - 0.5f / MAX_SAMPLES, *faces = facing->pixels;

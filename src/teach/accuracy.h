@@ -10,7 +10,8 @@ typedef struct {
 } Accuracy;
 
 /* Adds one picture, whose views are floats. `taps` may be NULL. */
-void accuracy_add(Accuracy *sums, const gn_image *facing, const float *reference, const float *visibility, const float *taps);
+void accuracy_add(Accuracy *sums, const gn_image *facing, const float *reference,
+                  const float *visibility, const float *taps);
 
 /* Takes the means. The label is for a message. */
 bool accuracy_finish(Accuracy *sums, const char *label, gn_error *error);

@@ -37,7 +37,8 @@ bool add_file(const char *name, const char *bytes, size_t size)
     return true;
 }
 
-static bool find_file(Loader *loader, const char *from, const char *name, AssetKind kind, Asset *asset, gn_error *reason)
+static bool find_file(Loader *loader, const char *from, const char *name, AssetKind kind,
+                      Asset *asset, gn_error *reason)
 {
     (void)loader, (void)from, (void)kind;
     const char *key = file_key(name);
@@ -45,23 +46,30 @@ static bool find_file(Loader *loader, const char *from, const char *name, AssetK
         return fail_memory(reason);
     const Bytes *file = table_value(shelf.files, key, strlen(key));
     if (!file)
-        return fail_with(reason, GN_BAD_INPUT, "\"%.200s\" is missing; drop it together with the model", name);
+        return fail_with(reason, GN_BAD_INPUT,
+                         "\"%.200s\" is missing; drop it together with the model", name);
     *asset = (Asset){key, *file};
-    return !is_lfs_pointer(file->bytes) || fail_at(reason, ((Origin){name, 0}), LFS_POINTER_MESSAGE);
+    return !is_lfs_pointer(file->bytes) ||
+           fail_at(reason, ((Origin){name, 0}), LFS_POINTER_MESSAGE);
 }
 
 static const Model *read_model(const Object *object)
 {
-    Loader loader = {&shelf.memory, object->path, object->crease, 1, find_file, NULL, &session.error};
+    Loader loader = {&shelf.memory, object->path, object->crease, 1,
+                     find_file,     NULL,         &session.error};
     if (!object->path)
-        return loader_finish(&loader, "shape", loader_shape(&loader, (Shape)object->shape, object->segments));
+        return loader_finish(&loader, "shape",
+                             loader_shape(&loader, (Shape)object->shape, object->segments));
     Asset file;
-    return loader_finish(&loader, "OBJ", find_file(&loader, NULL, object->path, ASSET_DATA, &file, loader.error) && read_obj(&loader, file.contents));
+    return loader_finish(&loader, "OBJ",
+                         find_file(&loader, NULL, object->path, ASSET_DATA, &file, loader.error) &&
+                             read_obj(&loader, file.contents));
 }
 
 static const Model *model_of(const Object *object)
 {
-    const char *key = arena_print(&session.request, "%d %d %g %s", object->shape, object->segments, object->crease, object->path ? object->path : "");
+    const char *key = arena_print(&session.request, "%d %d %g %s", object->shape, object->segments,
+                                  object->crease, object->path ? object->path : "");
     void **slot = key ? table_slot(&shelf.models, &shelf.memory, key, strlen(key)) : NULL;
     if (!slot && !fail_memory(&session.error))
         return NULL;
@@ -85,7 +93,8 @@ static bool check_offered(const Scene *scene)
 {
     for (int i = 0; i < scene->lights.count; i++)
         if (scene_light(scene, i)->shadow.map)
-            return fail_with(&session.error, GN_BAD_INPUT, "shadow.map: the page reads no captured maps");
+            return fail_with(&session.error, GN_BAD_INPUT,
+                             "shadow.map: the page reads no captured maps");
     return true;
 }
 
@@ -93,9 +102,11 @@ Scene *scene_from_node(const Node *root)
 {
     Scene *scene = TAKE(&session.request, Scene, 1);
     Binder binder = {&session.request, NULL, &session.error};
-    bool ok = (scene || fail_memory(binder.error)) && bind_defaults(&binder, &scene_section, scene) &&
-              bind_section(&binder, &scene_section, scene, root, NULL) && scene_ensure_light(&binder, scene) &&
-              check_offered(scene) && load_models(scene) && scene_validate(scene, binder.error);
+    bool ok = (scene || fail_memory(binder.error)) &&
+              bind_defaults(&binder, &scene_section, scene) &&
+              bind_section(&binder, &scene_section, scene, root, NULL) &&
+              scene_ensure_light(&binder, scene) && check_offered(scene) && load_models(scene) &&
+              scene_validate(scene, binder.error);
     return ok ? scene : NULL;
 }
 

@@ -60,12 +60,15 @@ static void stop_rays(Bundle *bundle, const Caster *caster)
         corners[c] = vec_sub(caster->corners[c], bundle->origin);
     double volume = vec_dot(corners[0], vec_cross(corners[1], corners[2]));
     for (int c = 0; c < 3; c++)
-        planes[c] = vec_scale(vec_cross(corners[(c + 1) % 3], corners[(c + 2) % 3]), volume < 0 ? -1 : 1);
+        planes[c] =
+            vec_scale(vec_cross(corners[(c + 1) % 3], corners[(c + 2) % 3]), volume < 0 ? -1 : 1);
     for (int i = bundle->count - 1; volume != 0 && i >= 0; i--) {
         Vec3 ray = bundle->directions[i];
-        double a = vec_dot(ray, planes[0]), b = vec_dot(ray, planes[1]), c = vec_dot(ray, planes[2]), sum = a + b + c;
+        double a = vec_dot(ray, planes[0]), b = vec_dot(ray, planes[1]),
+               c = vec_dot(ray, planes[2]), sum = a + b + c;
         if (a >= 0 && b >= 0 && c >= 0 && fabs(volume) <= bundle->length * sum &&
-            (!caster->holed || is_solid_at(caster->mesh, caster->holed, caster->triangle, (float)(b / sum), (float)(c / sum))))
+            (!caster->holed || is_solid_at(caster->mesh, caster->holed, caster->triangle,
+                                           (float)(b / sum), (float)(c / sum))))
             bundle->directions[i] = bundle->directions[--bundle->count];
     }
 }
@@ -84,7 +87,8 @@ static void walk(const Hierarchy *tree, size_t box, Bundle *bundle)
         stop_rays(bundle, &tree->casters.items[i]);
 }
 
-static int count_clear(void *scene, const float origin[3], const float *const directions[3], int count, float length)
+static int count_clear(void *scene, const float origin[3], const float *const directions[3],
+                       int count, float length)
 {
     int clear = 0;
     for (int first = 0; first < count; first += MOST_RAYS) {
@@ -94,7 +98,8 @@ static int count_clear(void *scene, const float origin[3], const float *const di
         bundle.count = MIN(count - first, MOST_RAYS);
         bundle.length = length;
         for (int i = 0; i < bundle.count; i++) {
-            bundle.directions[i] = (Vec3){directions[0][first + i], directions[1][first + i], directions[2][first + i]};
+            bundle.directions[i] = (Vec3){directions[0][first + i], directions[1][first + i],
+                                          directions[2][first + i]};
             bundle.spread = box_with(bundle.spread, bundle.directions[i]);
         }
         walk(scene, 1, &bundle);
@@ -106,7 +111,8 @@ static int count_clear(void *scene, const float origin[3], const float *const di
 static bool add_casters(Hierarchy *tree, const Instance *instance)
 {
     const Mesh *mesh = instance->mesh;
-    for (const Cluster *cluster = mesh->clusters; cluster < mesh->clusters + mesh->cluster_count; cluster++) {
+    for (const Cluster *cluster = mesh->clusters; cluster < mesh->clusters + mesh->cluster_count;
+         cluster++) {
         Solidity solidity = cluster_solidity(mesh, cluster);
         for (int t = 0; solidity != CUT_AWAY && t < cluster->triangle_count; t++) {
             Caster caster = {.mesh = mesh, solidity == HOLED ? cluster : NULL, t};
