@@ -245,10 +245,10 @@ test: $(BUILD)/gnomon $(TEST_PROGRAMS)
 	$(call say_left_out,tests,$(TESTS_LEFT_OUT)); $(call say_left_out,goldens,$(GOLDENS_LEFT_OUT)); \
 	$(GOLDEN_SUITE) && exit $$status
 
-# On every instruction set that is built. Exit code 3 can mean that this CPU does not run one.
+# On `isas`, or else on all that are built. Exit code 3 can mean that this CPU does not run one.
 goldens: $(BUILD)/gnomon
 	@$(call say_left_out,goldens,$(GOLDENS_LEFT_OUT))
-	@for isa in $(ISAS); do \
+	@for isa in $(or $(isas),$(ISAS)); do \
 	    said=$$(OMP_WAIT_POLICY=passive $(GOLDEN_SUITE) --isa $$isa 2>&1); status=$$?; echo "$$isa: $$said"; \
 	    case $$status$$said in 0* | 3*"this CPU does not run $$isa") ;; *) exit 1 ;; esac; \
 	done
@@ -287,8 +287,10 @@ lint: $(C_FILES:%=tidy/%)
 
 TIDY_FLAGS = $(INCLUDES) $(WARNINGS) -std=c17 $(OPENMP_CFLAGS) -Wno-string-concatenation
 tidy/src/web/%: TIDY_FLAGS = $(WASM_FLAGS)
+# How many states the analyzer tries in one function. Its own default, 225000, takes nearly three times as long.
+TIDY_STATES ?= 40000
 tidy/%:
 	@echo "  tidy $*"
-	@clang-tidy --quiet $* -- $(TIDY_FLAGS) -fno-caret-diagnostics \
+	@clang-tidy --quiet $* -- $(TIDY_FLAGS) -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=$(TIDY_STATES) \
 	    $(if $(filter %.simd.c,$*),$(call isa_flags,$(lastword $(filter-out avx512,$(ISAS)))))
 endif

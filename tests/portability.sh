@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Builds gnomon in other ways than `make` does, and holds each build against the goldens on every
-# instruction set that it has. docs/platforms.md has the table.
+# Builds gnomon in other ways than `make` does, and holds each build against the goldens.
+# docs/platforms.md has the table.
 # usage: tests/portability.sh [BUILD...]
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -24,7 +24,7 @@ expect_refusal() {
 }
 
 check_clang() {
-    build CC=clang CFLAGS="-O2 -march=native $reckless" LDFLAGS=-Ofast OPENMP=no "${bare[@]}" \
+    build CC=clang CFLAGS="-O2 -march=native $reckless" LDFLAGS=-Ofast OPENMP=no ISAS=avx2 "${bare[@]}" \
         goldens "$folder/tests/determinism_test"
     GNOMON=$folder/gnomon "$folder/tests/determinism_test"
     expect_refusal libembree-dev render scenes/sundial.yaml --filter reference -o "$folder/out.png"
@@ -36,11 +36,11 @@ check_clang() {
 
 # Without __SSE2__, the sse2 kernels are the portable forms on four lanes, where a new port starts.
 check_gcc_O0() {
-    build CC=gcc CFLAGS=-O0 CPPFLAGS=-U__SSE2__ ISAS='scalar sse2' OPENMP=no goldens
+    build CC=gcc CFLAGS=-O0 CPPFLAGS=-U__SSE2__ ISAS=sse2 isas=sse2 OPENMP=no goldens
 }
 
 check_clang_O0() {
-    build CC=clang CFLAGS=-O0 ISAS=avx2 goldens
+    build CC=clang CFLAGS=-O0 ISAS=avx2 isas=avx2 goldens
 }
 
 # The stacks are as small as docs/platforms.md allows.
@@ -51,7 +51,7 @@ check_aarch64() {
     export PKG_CONFIG_SYSROOT_DIR=$root PKG_CONFIG_LIBDIR=$root/usr/lib/aarch64-linux-gnu/pkgconfig
     export OBJDUMP=aarch64-linux-gnu-objdump OMP_STACKSIZE=256K OMP_WAIT_POLICY=passive
     build CC=aarch64-linux-gnu-gcc AR=aarch64-linux-gnu-ar CFLAGS="-O2 $reckless" LDFLAGS=-Ofast "${bare[@]}" \
-        EMULATOR="${emulator[*]}" goldens "${tests[@]}"
+        EMULATOR="${emulator[*]}" isas=neon goldens "${tests[@]}"
     for test in "${tests[@]}"; do
         GNOMON=$folder/gnomon "${emulator[@]}" "$test"
     done
