@@ -5,7 +5,7 @@ const STARTS = 7;
 const FRAMES = 100;
 
 /** @param {number[]} times */
-const median = (times) => times.toSorted((a, b) => a - b)[times.length >> 1].toFixed(1);
+const median = (times) => times.sort((a, b) => a - b)[times.length >> 1].toFixed(1);
 
 /** From the navigation's start until a picture is on the canvas, in a fresh profile. */
 async function firstPicture() {

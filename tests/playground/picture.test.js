@@ -182,7 +182,7 @@ test("each control changes the picture", async () => {
   const page = await openPage();
   const keys = await page.$$eval("[data-key]", (rows) => rows.map((row) => row.dataset.key));
   // The number of rays is the truth's, which the test of scores varies.
-  assert.deepEqual(keys.toSorted(), [...Object.keys(TRIALS), "shadow.rays"].sort());
+  assert.deepEqual(keys.sort(), [...Object.keys(TRIALS), "shadow.rays"].sort());
   const enter = async (key, side, value) => {
     const input = page.locator(`[data-key="${key}"] .${side} :is(select, input:not([type]))`);
     if (await input.evaluate((element) => element.options)) await input.selectOption(value);
