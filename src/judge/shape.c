@@ -110,10 +110,11 @@ static void name_reach(const Diagnosis *diagnosis, float own, float wanted)
                         ? "Check the penumbra's width, and look for points outside the unit disk"
                         : "Check the offsets, and the size of a texel");
     else if (own < wanted - noticeable)
-        add_finding(diagnosis,
-                    "the kernel ends %.1f texels short of %s's. Check the loops' bounds, and that "
-                    "the size of a texel comes from the map, which is small here",
-                    wanted - own, name);
+        add_finding(
+            diagnosis,
+            "the kernel ends %.1f texels short of %s's. Check the outer weights, the loops' "
+            "bounds, and that the size of a texel comes from the map, which is small here",
+            wanted - own, name);
     else if (is_disk || settings->filter == FILTER_pcss)
         add_finding(diagnosis,
                     "the taps are not %s's. State yours with --set: shadow.points, shadow.taps and "
@@ -140,8 +141,9 @@ static bool describe_outline(const Diagnosis *diagnosis, const Evidence *evidenc
     }
     Move own = kernel_centre(impulse, evidence->impulse_answers);
     Move wanted = kernel_centre(impulse, expected), shift = {own.u - wanted.u, own.v - wanted.v};
-    /* Other points alone can move the centre by less. */
-    if (hypotf(shift.u, shift.v) < 0.3f)
+    /* Other points alone can move the centre by less, and the more the farther they reach. */
+    float reach = farthest_tap(impulse, evidence->impulse_answers, shift);
+    if (hypotf(shift.u, shift.v) < fmaxf(0.3f, reach / 10))
         shift = (Move){0};
     else
         add_finding(diagnosis, "the kernel's centre is shifted by %+.1f texels in u and %+.1f in v",

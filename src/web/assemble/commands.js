@@ -49,6 +49,9 @@ export function linkFor(command, scene) {
   )
     return;
   const [left, right] = flagOf(command, "--filter")?.split(",") ?? [];
+  const swept = command.flags
+    .filter(([flag]) => flag === "--sweep")
+    .map(([, text]) => text.split(/=(.*)/));
   // Pixels and scores hold for the scene file's own size.
   const { image } =
     verb === "plot" || verb === "render" ? { image: {} } : parse(readFileSync(file, "utf8"));
@@ -58,6 +61,7 @@ export function linkFor(command, scene) {
     "image.height": image.height,
     "shadow.filter": left,
     ...settings,
+    ...Object.fromEntries(swept.map(([key, values]) => [key, parse(`[${values}]`)[0]])),
     "right.shadow.filter": right,
     view: flagOf(command, "--view"),
     pixel: flagOf(command, "--pixel"),
@@ -67,10 +71,7 @@ export function linkFor(command, scene) {
   const given = Object.entries(fields).flatMap(([key, value]) =>
     value === undefined ? [] : [[key, typed(value)]],
   );
-  const swept = command.flags
-    .filter(([flag]) => flag === "--sweep")
-    .map(([, text]) => text.split("=")[0]);
-  const label = `Try it here${swept.length ? `, and vary ${swept.join(" and ")}` : ""}`;
+  const label = `Try it here${swept.length ? `, and vary ${swept.map(([key]) => key).join(" and ")}` : ""}`;
   return [label, `#${new URLSearchParams(given)}`];
 }
 

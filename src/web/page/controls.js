@@ -105,7 +105,12 @@ function cell(control, side, label) {
     element,
     refresh(scenes) {
       element.classList.toggle("changed", state[side].has(key));
-      for (const { show } of inputs) show(settingIn(scenes[side], key));
+      // The automatic bias has terms of its own, whatever these keys' defaults are.
+      const automatic =
+        !choices &&
+        key.startsWith("shadow.bias.") &&
+        !isMapping(settingIn(scenes[side], "shadow.bias"));
+      for (const { show } of inputs) show(automatic ? undefined : settingIn(scenes[side], key));
     },
   };
 }
