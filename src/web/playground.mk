@@ -22,6 +22,13 @@ WASM_FLAGS := $(WASM_TARGET) -Iinclude -Isrc -I$(BUILD)/embedded -D_DEFAULT_SOUR
               -std=c17 -D_Thread_local= -ffp-contract=off -fno-math-errno -fwrapv
 FLAGS_simd128 := -DLANES=4
 
+$(WASM_BUILD)/tools-found:
+	@mkdir -p $(@D)
+	@echo 'int main(void) { return 0; }' | $(WASM_CC) $(WASM_TARGET) -x c - -o $@.wasm && \
+	    cwebp -version >/dev/null && node --version >$@ || \
+	    { rm -f $@; echo "The playground's tools are missing. Run: make deps playground" >&2; exit 3; }
+$(WASM_OBJECTS): | $(WASM_BUILD)/tools-found
+
 define compile_wasm
 @mkdir -p $(@D)
 @echo "  cc $(@:build/%=%)"
