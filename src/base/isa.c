@@ -6,6 +6,7 @@
 #define NAME(name, supported) #name,
 #define SUPPORTED(name, supported) supported,
 
+const char *const isa_names[] = {"scalar", "sse2", "avx2", "avx512", "neon", NULL};
 static const char *const built[] = {EACH_ISA(NAME) NULL};
 
 const char *isa_name(int isa)
@@ -15,7 +16,6 @@ const char *isa_name(int isa)
 
 bool isa_choose(const char *name, int *isa, gn_error *error)
 {
-    static const char *const known[] = {"scalar", "sse2", "avx2", "avx512", "neon", NULL};
     const bool supported[] = {EACH_ISA(SUPPORTED)};
     if (!name) {
         *isa = COUNT(supported) - 1;
@@ -23,9 +23,9 @@ bool isa_choose(const char *name, int *isa, gn_error *error)
             --*isa;
         return true;
     }
-    if (find_name(known, name) < 0)
+    if (find_name(isa_names, name) < 0)
         return fail_with(error, GN_BAD_INPUT, "no instruction set \"%s\"; %s", name,
-                         suggest_name(known, name).text);
+                         suggest_name(isa_names, name).text);
     *isa = find_name(built, name);
     if (*isa < 0)
         return fail_with(error, GN_ENVIRONMENT, "this build has no kernels for %s", name);

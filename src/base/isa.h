@@ -19,3 +19,6 @@ enum { MAX_LANES = 16 };
 /* Finds a name's place in EACH_ISA; NULL stands for the best that this CPU runs. */
 bool isa_choose(const char *name, int *isa, gn_error *error);
 const char *isa_name(int isa);
+
+/* All that can be asked for, built or not, and then NULL. */
+extern const char *const isa_names[];

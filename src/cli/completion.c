@@ -9,8 +9,10 @@
  * The words <file> and <folder> stand for the names on the disk. */
 #include "cli/completion.h"
 
+#include "base/isa.h"
 #include "base/maths.h"
 #include "cli/command.h"
+#include "cli/drivers.h"
 #include "render/renderer.h"
 #include "scene/options.h"
 #include "shaders/emit.h"
@@ -201,9 +203,9 @@ static void add_values(WordTable *table, const Flag *flag)
     } choices[] = {{"--view", view_names},
                    {"--dialect", dialect_names},
                    {"--form", form_names},
-                   {"--isa", NAMES("scalar", "sse2", "avx2", "avx512", "neon")},
+                   {"--isa", isa_names},
                    {"--backend", NAMES("cpu", "gl")},
-                   {"--driver", NAMES("any", "software", "gpu")},
+                   {"--driver", driver_names},
                    {"--format", NAMES("png", "pfm")},
                    {"--cost", NAMES("taps", "memory")}};
     for (int i = 0; i < COUNT(choices); i++)

@@ -1,5 +1,6 @@
 #include "cli/drivers.h"
 
+const char *const driver_names[] = {"any", "software", "gpu", NULL};
 const Flag driver_flag = {
     "--driver", "NAME", "What runs OpenGL: any (default; a GPU if there is one), software or gpu.",
     0};
@@ -10,9 +11,8 @@ const Flag backend_flag = {
 
 bool choose_driver(const Arguments *arguments, DriverChoice *choice, gn_error *error)
 {
-    static const char *const names[] = {"any", "software", "gpu", NULL};
     int found = DRIVER_ANY;
-    bool ok = flag_choice(arguments, &driver_flag, names, &found, error);
+    bool ok = flag_choice(arguments, &driver_flag, driver_names, &found, error);
     *choice = (DriverChoice)found;
     return ok;
 }

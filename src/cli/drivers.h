@@ -5,6 +5,8 @@
 #include "gl/driver.h"
 
 extern const Flag driver_flag, backend_flag;
+/* By DriverChoice, and then NULL. */
+extern const char *const driver_names[];
 
 /* The choice of --driver. */
 bool choose_driver(const Arguments *arguments, DriverChoice *choice, gn_error *error);

@@ -28,8 +28,7 @@ bool render_error(Renderer *renderer, const Scene *scene, const gn_render_option
     visibility.view = GN_VIEW_VISIBILITY;
     visibility.type = GN_FLOAT;
     Light light = traced_light(scene_light(scene, options->light));
-    Scene traced = *scene;
-    traced.lights = (Sections){&light, 1, 1};
+    Scene traced = scene_lit_by(scene, &light);
 
     gn_image filtered = {0}, truth = {0};
     bool floats = options->type == GN_FLOAT;

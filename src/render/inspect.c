@@ -20,8 +20,7 @@ typedef struct {
 static bool open_frame(Inspector *inspector, const Renderer *renderer, const Scene *scene,
                        const Light *light)
 {
-    Scene lit = *scene;
-    lit.lights = (Sections){(Light *)light, 1, 1};
+    Scene lit = scene_lit_by(scene, light);
     inspector->renderer =
         (Renderer){&kernels_scalar,       0, renderer->threads, false, renderer->open_tracer,
                    renderer->close_tracer};

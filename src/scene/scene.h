@@ -200,3 +200,11 @@ static inline Object *scene_object(const Scene *scene, int index)
 /* Checks what no single key can show: keys that are missing, or that contradict each other. */
 bool scene_validate(const Scene *scene, gn_error *error);
 bool shadow_validate(const ShadowSettings *shadow, gn_error *error);
+
+/* The same scene under this one light, which must outlive it. */
+static inline Scene scene_lit_by(const Scene *scene, const Light *light)
+{
+    Scene lit = *scene;
+    lit.lights = (Sections){(Light *)light, 1, 1};
+    return lit;
+}

@@ -2,34 +2,33 @@
 
 #include "web/tracer.h"
 
-Session session;
+Host host;
 
 void begin_request(void)
 {
-    if (!session.renderer.kernels) {
-        renderer_init(&session.renderer, &(gn_context_options){1, .shortcuts = true},
-                      &session.error);
-        session.renderer.open_tracer = cone_tracer_open;
-        session.renderer.close_tracer = cone_tracer_close;
-        session.renderer.shows_chosen_cascades = true;
+    if (!host.renderer.kernels) {
+        renderer_init(&host.renderer, &(gn_context_options){1, .shortcuts = true}, &host.error);
+        host.renderer.open_tracer = cone_tracer_open;
+        host.renderer.close_tracer = cone_tracer_close;
+        host.renderer.shows_chosen_cascades = true;
     }
-    arena_rewind(&session.request);
+    arena_rewind(&host.request);
 }
 
 void *take_argument(size_t size)
 {
-    return arena_take(&session.request, size, 1);
+    return arena_take(&host.request, size, 1);
 }
 
 const char *error_message(void)
 {
-    return session.error.message;
+    return host.error.message;
 }
 
 bool answer_written(Writer *writer)
 {
     if (!writer_text(writer))
-        return fail_memory(&session.error);
+        return fail_memory(&host.error);
     answer_text(writer->bytes);
     return true;
 }

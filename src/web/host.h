@@ -19,9 +19,9 @@ typedef struct {
     Renderer renderer;
     Arena request; /* what one request needs */
     gn_error error;
-} Session;
+} Host;
 
-extern Session session;
+extern Host host;
 
 /* Forgets the request before. */
 void EXPORT(begin_request)(void);

@@ -27,20 +27,20 @@ static bool open_subject(const char *text, bool cube, Subject *subject)
 bool mark(const char *json, bool cube, const char *text)
 {
     const Scene *scene = scene_from_json(json);
-    gn_error *error = &session.error;
+    gn_error *error = &host.error;
     Exam exam;
     Subject subject;
     Ramp ramp;
     Judgement judgement;
-    if (!scene || !set_exam(&session.renderer, scene_light(scene, 0), cube, &exam, error) ||
+    if (!scene || !set_exam(&host.renderer, scene_light(scene, 0), cube, &exam, error) ||
         !open_subject(ONE_TAP, false, &subject) || !measure_ramp(subject, &ramp, error))
         return false;
     exam.any_corners = true;
     exam.weight_bits = MIN(ramp.weight_bits ? ramp.weight_bits : SINE_BITS, SINE_BITS);
     if (!open_subject(text, exam.cube, &subject) ||
-        !judge(&session.renderer, &exam, subject, &judgement, error))
+        !judge(&host.renderer, &exam, subject, &judgement, error))
         return false;
-    Writer verdict = {&session.request};
+    Writer verdict = {&host.request};
     tell_judgement(&verdict, &exam, &judgement, "Your shader", "WebGL");
     answer_numbers((double[]){judgement.passed}, 1);
     return answer_written(&verdict);
@@ -54,15 +54,15 @@ bool try_shader(const char *expected_json, const char *json, const char *text, d
         scene ? webgl_shader_open(text, scene_light(scene, 0)->type == LIGHT_POINT) : NULL;
     if (!shader)
         return false;
-    session.renderer.shaders = webgl_runner(shader);
+    host.renderer.shaders = webgl_runner(shader);
     gn_render_options options = {GN_VIEW_VISIBILITY, GN_UINT8};
     gn_tolerance tolerance = gn_default_tolerance();
     tolerance.level = level;
     gn_image right = {0}, drawn = {0};
     gn_comparison comparison;
-    bool ok = render_frame(&session.renderer, expected, &options, &right, &session.error) &&
-              render_frame(&session.renderer, scene, &options, &drawn, &session.error) &&
-              gn_compare(&right, &drawn, &tolerance, 1, &comparison, NULL, &session.error);
+    bool ok = render_frame(&host.renderer, expected, &options, &right, &host.error) &&
+              render_frame(&host.renderer, scene, &options, &drawn, &host.error) &&
+              gn_compare(&right, &drawn, &tolerance, 1, &comparison, NULL, &host.error);
     if (ok) {
         answer_image(&right);
         answer_image(&drawn);

@@ -10,7 +10,8 @@
 /* Answers with the pixels, in 8 bits. */
 bool EXPORT(render)(const char *json, const char *view);
 
-/* Answers with the camera's position and target, and then with each warning about the models. */
+/* For a scene without a camera. Answers with the position and the target of the one that frames it,
+ * and then with each warning about the models. */
 bool EXPORT(survey)(const char *json);
 
 /* Answers with JSON, words and an SVG. A negative x asks for a telling pixel. */
@@ -30,8 +31,8 @@ bool render(const char *json, const char *view)
     const Scene *scene = scene_from_json(json);
     gn_render_options options = {.type = GN_UINT8};
     gn_image image = {0};
-    if (!scene || !gn_view_from_name(view, &options.view, &session.error) ||
-        !render_frame(&session.renderer, scene, &options, &image, &session.error))
+    if (!scene || !gn_view_from_name(view, &options.view, &host.error) ||
+        !render_frame(&host.renderer, scene, &options, &image, &host.error))
         return false;
     answer_image(&image);
     gn_image_free(&image);
@@ -42,11 +43,9 @@ bool survey(const char *json)
 {
     const Scene *scene = scene_from_json(json);
     Stage stage;
-    if (!scene || !(stage_build(&stage, &session.request, scene, 1) || fail_memory(&session.error)))
+    if (!scene || !(stage_build(&stage, &host.request, scene, 1) || fail_memory(&host.error)))
         return false;
-    Vec3 eye = stage.eye, target = given(scene->camera.target.x)
-                                       ? scene->camera.target
-                                       : vec_add(box_centre(stage.bounds), eye);
+    Vec3 eye = stage.eye, target = vec_add(box_centre(stage.bounds), eye);
     answer_numbers((double[]){eye.x, eye.y, eye.z}, 3);
     answer_numbers((double[]){target.x, target.y, target.z}, 3);
     for (int i = 0; i < scene->objects.count; i++) {
@@ -63,16 +62,16 @@ bool explain(const char *json, int x, int y)
     static void (*const tellers[])(Writer *, const Story *,
                                    const Ledger *) = {tell_in_json, tell_in_words, tell_in_svg};
     const Scene *scene = scene_from_json(json);
-    Story *story = TAKE_ZEROED(&session.request, Story, 1);
+    Story *story = TAKE_ZEROED(&host.request, Story, 1);
     Ledger ledger;
-    if (!scene || !(story || fail_memory(&session.error)))
+    if (!scene || !(story || fail_memory(&host.error)))
         return false;
     story->x = x, story->y = y;
-    bool ok = (x >= 0 || choose_pixel(&session.renderer, scene, story, &session.error)) &&
-              inspect_pixel(&session.renderer, scene, &session.request, story, &session.error) &&
-              (draw_up_ledger(&session.request, story, &ledger) || fail_memory(&session.error));
+    bool ok = (x >= 0 || choose_pixel(&host.renderer, scene, story, &host.error)) &&
+              inspect_pixel(&host.renderer, scene, &host.request, story, &host.error) &&
+              (draw_up_ledger(&host.request, story, &ledger) || fail_memory(&host.error));
     for (int i = 0; ok && i < COUNT(tellers); i++) {
-        Writer told = {&session.request};
+        Writer told = {&host.request};
         tellers[i](&told, story, &ledger);
         ok = answer_written(&told);
     }
@@ -81,24 +80,24 @@ bool explain(const char *json, int x, int y)
 
 bool plot(const char *json, bool edge, double u, double v)
 {
-    const Node *scenes = node_parse(&session.request, json, (Origin){"scenes", 0}, &session.error);
+    const Node *scenes = node_parse(&host.request, json, (Origin){"scenes", 0}, &host.error);
     if (!scenes)
         return false;
     PlotSubject subjects[MAX_CURVES];
-    Plot wanted = {edge ? PLOT_EDGE : PLOT_KERNEL,
-                   &session.renderer,
-                   subjects,
-                   .phase = {u, v},
-                   .range = {NAN, NAN},
-                   .mark = u};
-    for (const Node *node = scenes->first; node && wanted.count < MAX_CURVES; node = node->next) {
-        subjects[wanted.count] = (PlotSubject){node->key, scene_from_node(node)};
-        if (!subjects[wanted.count++].scene)
+    int count = 0;
+    for (const Node *node = scenes->first; node && count < MAX_CURVES; node = node->next) {
+        subjects[count] = (PlotSubject){node->key, scene_from_node(node)};
+        if (!subjects[count++].scene)
             return false;
     }
-    Writer drawn = {&session.request};
-    return (edge ? plot_edge : plot_kernel)(&drawn, &wanted, &session.error) &&
-           answer_written(&drawn);
+    if (!count)
+        return fail_with(&host.error, GN_BAD_INPUT, "nothing to plot");
+    Plot wanted =
+        default_plot(edge ? PLOT_EDGE : PLOT_KERNEL, &host.renderer, subject_light(subjects));
+    wanted.subjects = subjects, wanted.count = count;
+    wanted.phase[0] = wanted.mark = u, wanted.phase[1] = v;
+    Writer drawn = {&host.request};
+    return draw_plot(&drawn, &wanted, &host.error) && answer_written(&drawn);
 }
 
 bool emit(const char *json, const char *dialect)
@@ -108,7 +107,7 @@ bool emit(const char *json, const char *dialect)
         return false;
     Variant variant = variant_for(scene_light(scene, 0), PART_FILTER);
     variant.dialect = (Dialect)MAX(find_name(dialect_names, dialect), 0);
-    const char *shader = emit_shader(&session.request, &variant, &session.error);
+    const char *shader = emit_shader(&host.request, &variant, &host.error);
     if (shader)
         answer_text(shader);
     return shader;
@@ -124,7 +123,7 @@ static bool show_tiles(void *user, size_t done, size_t total)
 static bool render_floats(const Scene *scene, gn_view view, bool is_slow, gn_image *image)
 {
     gn_render_options options = {view, GN_FLOAT, .progress = is_slow ? show_tiles : NULL};
-    return render_frame(&session.renderer, scene, &options, image, &session.error);
+    return render_frame(&host.renderer, scene, &options, image, &host.error);
 }
 
 bool score(const char *json)
@@ -133,8 +132,7 @@ bool score(const char *json)
     if (!scene)
         return false;
     Light light = traced_light(scene_light(scene, 0));
-    Scene traced = *scene;
-    traced.lights = (Sections){&light, 1, 1};
+    Scene traced = scene_lit_by(scene, &light);
     gn_image images[4] = {0}, *truth = &images[0], *facing = &images[1], *visibility = &images[2],
              *taps = &images[3];
     Accuracy accuracy = {0};
@@ -144,10 +142,10 @@ bool score(const char *json)
               render_floats(scene, GN_VIEW_TAPS, false, taps);
     if (ok)
         accuracy_add(&accuracy, facing, truth->pixels, visibility->pixels, taps->pixels);
-    ok = ok && accuracy_finish(&accuracy, "the score", &session.error);
+    ok = ok && accuracy_finish(&accuracy, "the score", &host.error);
     if (ok)
         answer_numbers((double[]){accuracy.rmse, accuracy.false_shadow, accuracy.leak,
-                                  accuracy.taps, (double)shadow_bytes(&session.renderer, scene)},
+                                  accuracy.taps, (double)shadow_bytes(&host.renderer, scene)},
                        5);
     for (int i = 0; i < COUNT(images); i++)
         gn_image_free(&images[i]);

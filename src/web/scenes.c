@@ -19,7 +19,7 @@ static const char *file_key(const char *name)
     const char *last = name + strlen(name);
     while (last > name && last[-1] != '/' && last[-1] != '\\')
         last--;
-    char *key = arena_print(&session.request, "%s", last);
+    char *key = arena_print(&host.request, "%s", last);
     for (char *c = key; c && *c; c++)
         *c = (char)tolower((unsigned char)*c);
     return key;
@@ -31,7 +31,7 @@ bool add_file(const char *name, const char *bytes, size_t size)
     void **slot = key ? table_slot(&shelf.files, &shelf.memory, key, strlen(key)) : NULL;
     Bytes *file = TAKE(&shelf.memory, Bytes, 1);
     if (!slot || !file || !(file->bytes = arena_text(&shelf.memory, bytes, size)))
-        return fail_memory(&session.error);
+        return fail_memory(&host.error);
     file->size = size;
     *slot = file;
     return true;
@@ -55,8 +55,7 @@ static bool find_file(Loader *loader, const char *from, const char *name, AssetK
 
 static const Model *read_model(const Object *object)
 {
-    Loader loader = {&shelf.memory, object->path, object->crease, 1,
-                     find_file,     NULL,         &session.error};
+    Loader loader = {&shelf.memory, object->path, object->crease, 1, find_file, NULL, &host.error};
     if (!object->path)
         return loader_finish(&loader, "shape",
                              loader_shape(&loader, (Shape)object->shape, object->segments));
@@ -68,10 +67,10 @@ static const Model *read_model(const Object *object)
 
 static const Model *model_of(const Object *object)
 {
-    const char *key = arena_print(&session.request, "%d %d %g %s", object->shape, object->segments,
+    const char *key = arena_print(&host.request, "%d %d %g %s", object->shape, object->segments,
                                   object->crease, object->path ? object->path : "");
     void **slot = key ? table_slot(&shelf.models, &shelf.memory, key, strlen(key)) : NULL;
-    if (!slot && !fail_memory(&session.error))
+    if (!slot && !fail_memory(&host.error))
         return NULL;
     if (!*slot)
         *slot = (void *)read_model(object);
@@ -93,15 +92,15 @@ static bool check_offered(const Scene *scene)
 {
     for (int i = 0; i < scene->lights.count; i++)
         if (scene_light(scene, i)->shadow.map)
-            return fail_with(&session.error, GN_BAD_INPUT,
+            return fail_with(&host.error, GN_BAD_INPUT,
                              "shadow.map: the page reads no captured maps");
     return true;
 }
 
 Scene *scene_from_node(const Node *root)
 {
-    Scene *scene = TAKE(&session.request, Scene, 1);
-    Binder binder = {&session.request, NULL, &session.error};
+    Scene *scene = TAKE(&host.request, Scene, 1);
+    Binder binder = {&host.request, NULL, &host.error};
     bool ok = (scene || fail_memory(binder.error)) &&
               bind_defaults(&binder, &scene_section, scene) &&
               bind_section(&binder, &scene_section, scene, root, NULL) &&
@@ -112,6 +111,6 @@ Scene *scene_from_node(const Node *root)
 
 Scene *scene_from_json(const char *json)
 {
-    const Node *root = node_parse(&session.request, json, (Origin){"scene", 0}, &session.error);
+    const Node *root = node_parse(&host.request, json, (Origin){"scene", 0}, &host.error);
     return root ? scene_from_node(root) : NULL;
 }

@@ -50,7 +50,7 @@ LookupShader *webgl_shader_open(const char *text, bool cube)
     static LookupShader shader;
     Load *load = &shader.load;
     arena_free(&load->scratch.arena);
-    *load = (Load){.error = &session.error, .request = {&settings, .as_it_is = true, .cube = cube}};
+    *load = (Load){.error = &host.error, .request = {&settings, .as_it_is = true, .cube = cube}};
     load->request.text =
         say(&load->scratch, PRELUDE "%s", with_loops_bounded(&load->scratch, text));
     Fragment fragment;
@@ -74,7 +74,7 @@ bool lookup_shader_set_light(LookupShader *shader, const ShaderLight *light, gn_
     for (int i = 0; i < load->slot_count; i++) {
         const Slot *slot = &load->slots[i];
         bool packed = light->settings->format == FORMAT_RGBA8 && !slot->compares;
-        const void *texels = packed ? pack_depths(&session.request, map->pixels,
+        const void *texels = packed ? pack_depths(&host.request, map->pixels,
                                                   (size_t)map->width * (size_t)map->height)
                                     : map->pixels;
         if (!texels)

@@ -6,6 +6,14 @@ import { typed } from "../page/settings.js";
 
 /** @typedef {{verb: string, file: string, flags: [string, string][], settings: Mapping}} Command */
 
+/** The KEY=VALUE of each flag of this name. @type {(flags: Command["flags"], name: string) => string[][]} */
+const assignments = (flags, name) =>
+  flags.filter(([flag]) => flag === name).map(([, text]) => text.split(/=(.*)/));
+
+/** The name of the exercise that it runs, if any. @param {Command} command */
+const starterOf = ({ file, settings }) =>
+  `${file} ${settings["shadow.shader.file"]}`.match(/exercises\/([\w-]+)\.glsl/)?.[1];
+
 /** Each `gnomon` command in a text. @type {(text: string) => Command[]} */
 export function commandsIn(text) {
   const lines = text
@@ -15,10 +23,9 @@ export function commandsIn(text) {
     const words = (rest.match(/'[^']*'|\S+/g) ?? []).map((word) => word.replaceAll("'", ""));
     /** @type {[string, string][]} */
     const flags = words.flatMap((word, i) => (word.startsWith("-") ? [[word, words[i + 1]]] : []));
-    const assignments = flags
-      .filter(([flag]) => flag === "--set")
-      .map(([, text]) => text.split(/=(.*)/));
-    const settings = Object.fromEntries(assignments.map(([key, value]) => [key, parse(value)]));
+    const settings = Object.fromEntries(
+      assignments(flags, "--set").map(([key, value]) => [key, parse(value)]),
+    );
     return { verb, file: words[0], flags, settings };
   });
 }
@@ -36,9 +43,7 @@ const TABS = { explain: "pixel", score: "score", plot: "kernel", render: "lesson
  * @type {(command: Command, scene: string) => [label: string, address: string] | undefined} */
 export function linkFor(command, scene) {
   const { verb, file, settings } = command;
-  const exercise = `${file} ${settings["shadow.shader.file"]}`.match(
-    /exercises\/([\w-]+)\.glsl/,
-  )?.[1];
+  const exercise = starterOf(command);
   if (exercise) return ["Edit and mark it here", `#exercise=${exercise}&tab=exercise`];
   const plotted = verb !== "plot" || ["kernel", "edge"].includes(file);
   if (
@@ -49,9 +54,7 @@ export function linkFor(command, scene) {
   )
     return;
   const [left, right] = flagOf(command, "--filter")?.split(",") ?? [];
-  const swept = command.flags
-    .filter(([flag]) => flag === "--sweep")
-    .map(([, text]) => text.split(/=(.*)/));
+  const swept = assignments(command.flags, "--sweep");
   // Pixels and scores hold for the scene file's own size.
   const { image } =
     verb === "plot" || verb === "render" ? { image: {} } : parse(readFileSync(file, "utf8"));
@@ -74,10 +77,6 @@ export function linkFor(command, scene) {
   const label = `Try it here${swept.length ? `, and vary ${swept.map(([key]) => key).join(" and ")}` : ""}`;
   return [label, `#${new URLSearchParams(given)}`];
 }
-
-/** @type {(command: Command) => boolean} */
-const runsStarter = ({ file, settings }) =>
-  `${file} ${settings["shadow.shader.file"]}`.includes("exercises/");
 
 const AS_FILTER = { "shadow.shader.file": "yours.glsl", "shadow.filter": "shader" };
 
@@ -112,8 +111,8 @@ function compared([standard, attempt, compare]) {
 
 /** A lesson's exercise is marked as its commands mark it. @type {(commands: Command[], lesson: string) => Exercise | undefined} */
 export function exerciseOf(commands, lesson) {
-  const check = commands.find((command) => command.verb === "shader check" && runsStarter(command));
-  const attempt = commands.findIndex(runsStarter);
+  const check = commands.find((command) => command.verb === "shader check" && starterOf(command));
+  const attempt = commands.findIndex(starterOf);
   if (attempt >= 0)
     return { lesson, ...(check ? checked(check) : compared(commands.slice(attempt - 1))) };
 }

@@ -1,6 +1,6 @@
 // Orbits and zooms the camera, and picks a pixel.
 import { clamp, onArrows, onDrag, part, placeIn } from "./dom.js";
-import { change, sceneOf, set, settingIn } from "./state.js";
+import { change, sceneOf, set, settingIn, sizeOf } from "./state.js";
 import { cross, dot, plus, rounded, scaled, turned, unit } from "./vectors.js";
 
 const [LOWEST, HIGHEST] = [0.03, 1.53];
@@ -45,8 +45,7 @@ onDrag(stage, (event) => {
     dragging = true;
     if (right || down) orbit(-right / 200, down / 200);
   } else if (event.type === "pointerup") {
-    const keys = ["image.width", "image.height"];
-    const size = keys.map((key) => Number(settingIn(sceneOf("left"), key)));
+    const size = sizeOf(sceneOf("left"));
     const pixel = placeIn(stage, event).map((share, i) =>
       clamp(Math.floor(share * size[i]), 0, size[i] - 1),
     );

@@ -3,7 +3,7 @@ import { clamp, find, part, pen, placeDot, placeIn, showSvg, write } from "./dom
 import { Engine } from "./engine.js";
 import { showMap } from "./map.js";
 import { canvasOf } from "./picture.js";
-import { change, nameOf, sceneOf, settingIn, sides, source, state, watch } from "./state.js";
+import { change, nameOf, sceneOf, sides, sizeOf, source, state, watch } from "./state.js";
 
 const MAGNIFIED = 15;
 const AROUND = (MAGNIFIED - 1) / 2;
@@ -30,20 +30,19 @@ const explain = async (scene, [x, y]) =>
 watch(() => {
   const { pixel: chosen, split } = state;
   const scenes = sides().map((side) => ({ side, scene: sceneOf(side), name: nameOf(side) }));
-  const size = ["image.width", "image.height"].map((key) =>
-    Number(settingIn(scenes[0].scene, key)),
-  );
+  const size = sizeOf(scenes[0].scene);
   /** @param {number[]} pixel */
   const under = ([x]) => scenes[x + 0.5 > split * size[0] ? scenes.length - 1 : 0];
   part("marker").hidden = !chosen && state.tab !== "pixel";
 
   engine.run(source().files, [scenes, chosen, chosen ? under(chosen).side : split], async () => {
+    const telling = chosen ? undefined : await explain(scenes[0].scene, [-1, -1]);
     /** @type {number[]} */
-    const pixel =
-      chosen?.map((place, i) => clamp(place, 0, size[i] - 1)) ??
-      JSON.parse((await explain(scenes[0].scene, [-1, -1]))[0]).pixel;
+    const pixel = telling
+      ? JSON.parse(telling[0]).pixel
+      : chosen?.map((place, i) => clamp(place, 0, size[i] - 1));
     const { side, scene, name } = under(pixel);
-    const [json, words, svg] = await explain(scene, pixel);
+    const [json, words, svg] = telling && side === "left" ? telling : await explain(scene, pixel);
     shown = { side, pixel };
     magnify();
     // Fields that have been typed in since are left alone.

@@ -2,7 +2,7 @@
 import { find, make, part, write } from "./dom.js";
 import { Engine } from "./engine.js";
 import { typed } from "./settings.js";
-import { sceneOf, settingIn, settingsOf, sides, source, state } from "./state.js";
+import { sceneOf, settingIn, settingsOf, shortKey, sides, source, state } from "./state.js";
 
 const progress = find("tracing", HTMLProgressElement);
 const engine = new Engine((message) => {
@@ -17,9 +17,7 @@ function describe(side) {
   const settings = [...new Map(settingsOf(side))].filter(([key]) =>
     /^(shadow\.(?!filter)|lights\.0\.(angle|radius))/.test(key),
   );
-  const told = settings.map(
-    ([key, value]) => `${key.replace(/^(shadow|lights\.0)\./, "")}=${typed(value)}`,
-  );
+  const told = settings.map(([key, value]) => `${shortKey(key)}=${typed(value)}`);
   return [`${state.scene}:`, settingIn(sceneOf(side), "shadow.filter"), ...told].join(" ");
 }
 

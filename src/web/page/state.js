@@ -73,14 +73,18 @@ export const sceneOf = (side) => applied(source().scene, settingsOf(side));
 export const settingIn = (scene, key) =>
   valueAt(scene, key) ?? controls.find((control) => control.key === key)?.preset;
 
+/** In pixels. @param {Mapping} scene */
+export const sizeOf = (scene) =>
+  ["image.width", "image.height"].map((key) => Number(settingIn(scene, key)));
+
+/** For a label. @param {string} key */
+export const shortKey = (key) => key.replace(/^(shadow|lights\.0)\./, "");
+
 /** Its filter, and whatever else sets the sides apart. @param {Side} side */
 export function nameOf(side) {
   const scene = sceneOf(side);
   const apart = [...state.right.keys()].filter((key) => key !== "shadow.filter");
-  const told = apart.map(
-    (key) =>
-      `${key.replace(/^(shadow|lights\.0)\./, "")} ${typed(settingIn(scene, key) ?? "auto")}`,
-  );
+  const told = apart.map((key) => `${shortKey(key)} ${typed(settingIn(scene, key) ?? "auto")}`);
   return [settingIn(scene, "shadow.filter"), ...told].join(", ");
 }
 
