@@ -84,7 +84,8 @@ INLINE Floats choose(Ints mask, Floats a, Floats b)
 #elif NEON
     return vbslq_f32((Bits)mask, a, b);
 #else
-    return (Floats)((mask & (Ints)a) | (~mask & (Ints)b));
+    /* Of a sum GCC makes one masked move, and of an `or` three instructions. */
+    return (Floats)((mask & (Ints)a) + (~mask & (Ints)b));
 #endif
 }
 

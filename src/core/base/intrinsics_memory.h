@@ -120,14 +120,22 @@ typedef union {
     uint32_t at[LANES];
 } Indices;
 
-/* Non-negative lanes as an array. Compilers would extract them one by one, which is slower than
- * the way through memory. */
+/* Makes the compiler load them when they are next used. It would extract them one by one, or keep
+ * more of them than there are registers. */
+INLINE void forget_indices(Indices *indices)
+{
+#if X86_LANES
+    __asm__("" : "+m"(*indices));
+#else
+    (void)indices;
+#endif
+}
+
+/* Non-negative lanes as an array. */
 INLINE void to_indices(Indices *indices, Ints values)
 {
     indices->lanes = values;
-#if X86_LANES
-    __asm__("" : "+m"(*indices));
-#endif
+    forget_indices(indices);
 }
 
 /* The 32-bit values at non-negative indices. The CPUs' own gathers are no faster. */
@@ -155,6 +163,17 @@ INLINE Ints gather_ints(const void *base, Ints index)
 INLINE Floats gather(const float *base, Ints index)
 {
     return (Floats)gather_ints(base, index);
+}
+
+/* The same for many vectors, whose indices make way for the values. */
+INLINE void gather_in_place(const float *base, Floats *vectors, int count)
+{
+    typedef uint32_t Word __attribute__((may_alias));
+    for (Word *lanes = (Word *)vectors; count--; lanes += LANES) {
+        UNROLL
+        for (int lane = 0; lane < LANES; lane++)
+            lanes[lane] = ((const Word *)base)[lanes[lane]];
+    }
 }
 
 /* Bit (8 · row + column) tells whether key <= that float, for `rows` rows of 8, four at most. */

@@ -1,11 +1,19 @@
 #include "core/sampler/cube.h"
 
+/* The table's column fits in an integer, with two bits for each face. */
+INLINE Floats axis_component(Ints face, int which, int component)
+{
+    int32_t column = 0;
+    UNROLL
+    for (int f = 0; f < 6; f++)
+        column |= ((int)cube_axes[f][which][component] + 1) << 2 * f;
+    return to_floats((shift_right(splat_int(column), 2 * face) & 3) - 1);
+}
+
 INLINE Vec3s axis_of(Ints face, int which)
 {
-    Vec3s axis = splat3(cube_axes[0][which]);
-    for (int other = 1; other < 6; other++)
-        axis = choose3(face == other, splat3(cube_axes[other][which]), axis);
-    return axis;
+    return (Vec3s){axis_component(face, which, 0), axis_component(face, which, 1),
+                   axis_component(face, which, 2)};
 }
 
 CubePlace simd(cube_place)(Vec3s direction)

@@ -48,19 +48,32 @@ INLINE Ints passes_side_by_side(Floats key, Floats left, Floats right)
     return ((key <= left) & 1) | ((key <= right) & 1 << 16);
 }
 
+/* The texel that a tap reads, or the first of its four. */
+INLINE Ints first_texel(const Texture *texture, Ints place_u, Ints place_v)
+{
+    return (place_v >> 8) * texture->pitch + (place_u >> 8);
+}
+
+INLINE Floats bilinear_inside(const Texture *texture, Indices *firsts, Ints place_u, Ints place_v,
+                              Floats key)
+{
+    Vec4s upper = LOAD_ROWS(texture->texels, firsts->at, 1);
+    forget_indices(firsts);
+    Vec4s lower = LOAD_ROWS(texture->texels + texture->pitch, firsts->at, 1);
+    return to_floats(hardware_blend(place_u, place_v, passes_side_by_side(key, upper.x, upper.y),
+                                    passes_side_by_side(key, lower.x, lower.y)));
+}
+
 /* A tap whose texels all lie inside the texture, in 256ths. */
 INLINE Floats hardware_tap_inside(const Texture *texture, Ints place_u, Ints place_v, Floats key,
                                   TapKind kind)
 {
-    Ints index = (place_v >> 8) * texture->pitch + (place_u >> 8);
+    Ints first = first_texel(texture, place_u, place_v);
     if (kind == POINT)
-        return where(key <= gather(texture->texels, index), splat(256));
-    Indices indices;
-    to_indices(&indices, index);
-    Vec4s upper = LOAD_ROWS(texture->texels, indices.at, 1);
-    Vec4s lower = LOAD_ROWS(texture->texels + texture->pitch, indices.at, 1);
-    return to_floats(hardware_blend(place_u, place_v, passes_side_by_side(key, upper.x, upper.y),
-                                    passes_side_by_side(key, lower.x, lower.y)));
+        return where(key <= gather(texture->texels, first), splat(256));
+    Indices firsts;
+    to_indices(&firsts, first);
+    return bilinear_inside(texture, &firsts, place_u, place_v, key);
 }
 
 /* Where a lookup lies. Its taps are offsets from there, in texels. */

@@ -4,11 +4,6 @@
 
 #include <float.h>
 
-const float cube_axes[6][3][3] = {
-    {{0, 0, -1}, {0, -1, 0}, {1, 0, 0}}, {{0, 0, 1}, {0, -1, 0}, {-1, 0, 0}},
-    {{1, 0, 0}, {0, 0, 1}, {0, 1, 0}},   {{1, 0, 0}, {0, 0, -1}, {0, -1, 0}},
-    {{1, 0, 0}, {0, -1, 0}, {0, 0, 1}},  {{-1, 0, 0}, {0, -1, 0}, {0, 0, -1}}};
-
 bool texture_create(Texture *texture, Arena *arena, int width, int height, bool cube,
                     const SamplerState *settings)
 {

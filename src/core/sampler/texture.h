@@ -25,7 +25,10 @@ typedef struct {
 enum { TEXTURE_PADDING = 4 };
 
 /* For each face of a cube, where u, v and the depth grow. */
-extern const float cube_axes[6][3][3];
+static const float cube_axes[6][3][3] = {
+    {{0, 0, -1}, {0, -1, 0}, {1, 0, 0}}, {{0, 0, 1}, {0, -1, 0}, {-1, 0, 0}},
+    {{1, 0, 0}, {0, 0, 1}, {0, 1, 0}},   {{1, 0, 0}, {0, 0, -1}, {0, -1, 0}},
+    {{1, 0, 0}, {0, -1, 0}, {0, 0, 1}},  {{-1, 0, 0}, {0, -1, 0}, {0, 0, -1}}};
 
 /* The texels are uninitialised. Rows and columns are padded, so that they can be written a whole
  * vector at a time. False if there is no memory. */

@@ -33,6 +33,7 @@ typedef struct {
     float dark;     /* if all this near fail, and those of the taps, then the result is 0 */
     float search;   /* the farthest that a search reads */
     float blockers; /* and the farthest that it can take for a blocker */
+    float clear;    /* no texel this near fails */
 } Reach;
 
 /* Added to a reach that taps can meet exactly, because rounding may carry them just past it. */

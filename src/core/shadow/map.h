@@ -33,8 +33,10 @@ void simd(require_tiles)(const Texture *texture, atomic_uchar *states, MakeTile 
 /* The same for the moments of a prefiltered map. */
 void simd(require_moments)(const ShadowMap *map, Area area, Tile *scratch);
 
-/* A lower bound on the depths, counted from the light, in an area that has been required. */
-float simd(nearest_in_tiles)(const ShadowMap *map, Area area);
+/* A lower bound on the depths, counted from the light, in an area that has been required. It knows
+ * the nearest in each square of CELL texels a side. */
+enum { CELL = 16 };
+float simd(nearest_in_cells)(const ShadowMap *map, Area area);
 
 /* ---- Proving that a whole block of lookups is lit, or in shadow, without a tap ---- */
 

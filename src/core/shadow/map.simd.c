@@ -5,7 +5,7 @@
 
 #include <sched.h>
 
-enum { PREFETCH_ROWS = 8 };
+enum { PREFETCH_ROWS = 8, TILE_CELLS = TILE / CELL };
 
 static bool take_tiles(ShadowMap *map, Arena *arena, TileState state)
 {
@@ -16,7 +16,7 @@ static bool take_tiles(ShadowMap *map, Arena *arena, TileState state)
     for (int i = 0; map->tiles && i < count; i++)
         atomic_init(&map->tiles[i], state);
     bool searched = map->filter.kernel.bound_reach;
-    map->nearest = searched ? TAKE_ZEROED(arena, float, count) : NULL;
+    map->nearest = searched ? TAKE_ZEROED(arena, float, count *TILE_CELLS *TILE_CELLS) : NULL;
     return map->tiles && map->prefiltered && (map->nearest || !searched);
 }
 
@@ -74,14 +74,24 @@ ShadowMap *simd(begin_depth_map)(const RasterPass *pass, Arena *arena)
                : NULL;
 }
 
-static float nearest_in_tile(const Texture *texture, const Tile *tile)
+INLINE float *cell_at(const ShadowMap *map, int x, int y)
 {
-    Range texels = range_empty();
-    for (int y = 0; y < tile->height; y++)
-        for (int x = 0; x < tile->width; x += LANES)
-            widen(&texels, (Floats)((Ints)load(texel_at(texture, tile->x + x, tile->y + y)) |
-                                    (lane_numbers() >= tile->width - x)));
-    return nearest_of(texture, texels);
+    return map->nearest + (ptrdiff_t)(y / CELL) * map->pass.columns * TILE_CELLS + x / CELL;
+}
+
+static void find_nearest_in_cells(const ShadowMap *map, const Tile *tile)
+{
+    const Texture texture = map->texture;
+    for (int top = 0; top < tile->height; top += CELL)
+        for (int left = 0; left < tile->width; left += CELL) {
+            Range texels = range_empty();
+            for (int x = left; x < MIN(left + CELL, tile->width); x += LANES)
+                for (int y = top; y < MIN(top + CELL, tile->height); y++)
+                    widen(&texels,
+                          (Floats)((Ints)load(texel_at(&texture, tile->x + x, tile->y + y)) |
+                                   (lane_numbers() >= tile->width - x)));
+            *cell_at(map, tile->x + left, tile->y + top) = nearest_of(&texture, texels);
+        }
 }
 
 static void convert_depths(const ShadowMap *map, const Tile *tile)
@@ -119,7 +129,7 @@ static void draw_into_map(const void *owner, int column, int row, Tile *tile)
         }
     }
     if (map->nearest)
-        map->nearest[row * map->pass.columns + column] = nearest_in_tile(&texture, tile);
+        find_nearest_in_cells(map, tile);
 }
 
 static void prefilter_tile(const void *owner, int column, int row, Tile *scratch)
@@ -147,26 +157,26 @@ INLINE bool make_unless_claimed(atomic_uchar *tile, MakeTile *make, const void *
 
 typedef struct {
     int first, last;
-} TileRange;
+} Span;
 
-static TileRange tiles_under(float from, float to, int size, Wrap wrap)
+static Span texels_under(float from, float to, int size, Wrap wrap)
 {
     float last = (float)size - 1;
     if ((wrap == WRAP_REPEAT || wrap == WRAP_MIRROR) && (from < 0 || to > last))
-        return (TileRange){0, (size - 1) / TILE};
-    return (TileRange){(int)CLAMP(from, 0, last) / TILE, (int)CLAMP(to, 0, last) / TILE};
+        return (Span){0, size - 1};
+    return (Span){(int)CLAMP(from, 0, last), (int)CLAMP(to, 0, last)};
 }
 
 void simd(require_tiles)(const Texture *texture, atomic_uchar *states, MakeTile *make,
                          const void *owner, Area area, Tile *scratch)
 {
     int pitch = divide_up(texture->width, TILE);
-    TileRange columns = tiles_under(area.left, area.right, texture->width, texture->wrap);
-    TileRange rows = tiles_under(area.top, area.bottom, texture->height, texture->wrap);
+    Span columns = texels_under(area.left, area.right, texture->width, texture->wrap);
+    Span rows = texels_under(area.top, area.bottom, texture->height, texture->wrap);
     for (;;) {
         bool drawn = true;
-        for (int row = rows.first; row <= rows.last; row++)
-            for (int column = columns.first; column <= columns.last; column++)
+        for (int row = rows.first / TILE; row <= rows.last / TILE; row++)
+            for (int column = columns.first / TILE; column <= columns.last / TILE; column++)
                 drawn &= make_unless_claimed(&states[row * pitch + column], make, owner, column,
                                              row, scratch);
         if (drawn)
@@ -175,19 +185,23 @@ void simd(require_tiles)(const Texture *texture, atomic_uchar *states, MakeTile 
     }
 }
 
-float simd(nearest_in_tiles)(const ShadowMap *map, Area area)
+float simd(nearest_in_cells)(const ShadowMap *map, Area area)
 {
     const Texture *texture = &map->texture;
     if (texture->faces &&
         (MIN(area.left, area.top) <= 0 || MAX(area.right, area.bottom) >= (float)texture->width))
         return 0;
-    TileRange columns = tiles_under(area.left, area.right, texture->width, texture->wrap);
-    TileRange rows = tiles_under(area.top, area.bottom, texture->height, texture->wrap);
-    float nearest = 1;
-    for (int row = rows.first; row <= rows.last; row++)
-        for (int column = columns.first; column <= columns.last; column++)
-            nearest = MIN(map->nearest[row * map->pass.columns + column], nearest);
-    return nearest;
+    Span columns = texels_under(area.left, area.right, texture->width, texture->wrap);
+    Span rows = texels_under(area.top, area.bottom, texture->height, texture->wrap);
+    Floats nearest = splat(1);
+    for (int y = rows.first & -CELL; y <= rows.last; y += CELL) {
+        const float *cell = cell_at(map, columns.first, y), *last = cell_at(map, columns.last, y);
+        for (; last - cell >= LANES; cell += LANES)
+            nearest = minimum(load(cell), nearest);
+        for (; cell <= last; cell++)
+            nearest = minimum(splat(*cell), nearest);
+    }
+    return least(nearest);
 }
 
 /* Draws what lies in line with a part of a cube's face's plane on each of the other faces. Such a

@@ -128,12 +128,13 @@ INLINE bool project(const ShadowMap *map, const Receivers *receivers, int count,
 static Reach narrowed(const ShadowMap *map, Area area, Reach reach, float deepest)
 {
     const FilterSetup *setup = &map->filter;
-    float nearest = simd(nearest_in_tiles)(map, area_grown(area, reach.blockers + 1));
-    reach = setup->kernel.bound_reach(setup, deepest, nearest);
-    for (float before = INFINITY;
-         reach.blockers < 0.7f * before && (reach.taps > 1.5f || before == INFINITY);) {
+    float nearest = 0;
+    for (float before = INFINITY; reach.blockers < 0.7f * before && reach.taps > 1.5f;) {
         before = reach.blockers;
-        nearest = fmaxf(simd(nearest_depth)(&map->texture, area_grown(area, before)), nearest);
+        nearest = fmaxf(before > 1.5f * CELL
+                            ? simd(nearest_in_cells)(map, area_grown(area, before + 1))
+                            : simd(nearest_depth)(&map->texture, area_grown(area, before)),
+                        nearest);
         reach = setup->kernel.bound_reach(setup, deepest, nearest);
     }
     return reach;
@@ -178,6 +179,19 @@ static BlockClass classify_within(const ShadowMap *map, const Slab *slab, Reach 
                : MIXED;
 }
 
+enum { WIDE_SEARCH = 16 };
+
+/* How far the texels around the lookups are sure to pass. A search need not read those. */
+static float clear_reach(const ShadowMap *map, const Slab *slab, float farthest)
+{
+    float clear = 0;
+    for (float wider = 3; wider < farthest && map->texture.sign == away_sign(&map->texture) &&
+                          simd(classify)(&map->texture, slab, map->filter.tilt, wider) == ALL_LIT;
+         wider *= 2.5f)
+        clear = wider;
+    return clear;
+}
+
 static bool can_exit_early(const FilterSetup *setup)
 {
     return setup->shortcuts && !setup->observer && !setup->kernel.prefilter &&
@@ -200,9 +214,13 @@ void simd(receive_from_map)(const ShadowMap *map, const Receivers *receivers, Ti
     BlockClass outcome = area.left > area.right ? ALL_LIT : MIXED;
     if (outcome == MIXED) {
         require_reach(map, &lookups, area, 0, scratch);
-        if (receivers->may_exit_early && can_exit_early(&map->filter)) {
+        bool seeks_clearing = lookups.reach.blockers > WIDE_SEARCH;
+        if ((receivers->may_exit_early || seeks_clearing) && can_exit_early(&map->filter)) {
             Slab slab = simd(fit_slab)(&map->texture, &lookups, map->filter.tilt, area, corners);
-            outcome = classify_within(map, &slab, lookups.reach, 0);
+            if (receivers->may_exit_early)
+                outcome = classify_within(map, &slab, lookups.reach, 0);
+            if (outcome == MIXED && seeks_clearing)
+                lookups.reach.clear = clear_reach(map, &slab, lookups.reach.blockers);
         }
     }
     if (outcome == MIXED || (outcome == ALL_DARK && outside)) {

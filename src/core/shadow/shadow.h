@@ -40,7 +40,7 @@ struct ShadowMap {
     RasterPass pass;
     /* Tiles are drawn, and prefiltered, when a lookup first needs them: a TileState for each. */
     atomic_uchar *tiles, *prefiltered;
-    float *nearest; /* NULL, or a lower bound on each drawn tile's depths, from the light */
+    float *nearest; /* NULL, or a lower bound on the depths in each drawn cell, from the light */
 };
 
 typedef enum { TILE_MISSING, TILE_CLAIMED, TILE_DRAWN } TileState;

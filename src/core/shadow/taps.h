@@ -49,6 +49,11 @@ INLINE Floats reference_at(const Lookup *at, Uv offset)
            (at->tilt == TILT ? change : where(change * away_sign(&at->texture) < 0, change));
 }
 
+INLINE Floats key_at(const Lookup *at, Uv offset)
+{
+    return at->tilt ? reference_to_key(&at->texture, reference_at(at, offset)) : at->key;
+}
+
 /* In texels from the lookup. */
 INLINE Uv offset(float u, float v)
 {
@@ -83,8 +88,7 @@ INLINE TapAxis tap_v(const Lookup *at, Floats offset, TapKind kind)
 INLINE void add_sample(Lookup *at, TapAxis u, TapAxis v, Floats weight, TapKind kind)
 {
     Uv offset = {u.offset, v.offset};
-    Floats value,
-        key = at->tilt ? reference_to_key(&at->texture, reference_at(at, offset)) : at->key;
+    Floats value, key = key_at(at, offset);
     if (at->route == ROUTE_ANYWHERE)
         value = simd(tap_anywhere)(at->batch->texture, at->site, offset, key, kind);
     else if (at->route == ROUTE_INSIDE)
@@ -133,18 +137,58 @@ INLINE void add_tap(Lookup *at, Uv offset, float weight)
                BILINEAR);
 }
 
-/* A stored depth, without comparison. It may lie beyond the window. */
-INLINE Floats read_depth(const Lookup *at, Uv offset)
+enum { TAPS_AT_ONCE = 16 };
+
+/* On ROUTE_INSIDE, that many taps of weight 1. It is faster to place them all before any is read.
+ */
+INLINE void add_taps(Lookup *at, const Uv offsets[])
+{
+    Ints u[TAPS_AT_ONCE], v[TAPS_AT_ONCE];
+    Indices firsts[TAPS_AT_ONCE];
+    for (int i = 0; i < TAPS_AT_ONCE; i++) {
+        u[i] = tap_u(at, offsets[i].u, BILINEAR).place;
+        v[i] = tap_v(at, offsets[i].v, BILINEAR).place;
+        firsts[i].lanes = first_texel(&at->texture, u[i], v[i]);
+    }
+    for (int i = 0; i < TAPS_AT_ONCE; i++) {
+        at->sum += bilinear_inside(&at->texture, &firsts[i], u[i], v[i], key_at(at, offsets[i]));
+        at->total_weight += 1;
+    }
+}
+
+/* The index of the texel at an offset, which must lie in the map. */
+INLINE Ints texel_index(const Lookup *at, Uv offset)
 {
     const Texture *texture = &at->texture;
-    if (!is_inside(at, offset))
-        return texel_to_depth(texture,
-                              simd(texel_anywhere)(at->batch->texture, at->site, offset, POINT));
-    Ints x =
-        place_inside(texture, at->site.uv.u, offset.u, texture->width, splat_int(0), POINT) >> 8;
-    Ints y =
-        place_inside(texture, at->site.uv.v, offset.v, texture->height, splat_int(0), POINT) >> 8;
-    return texel_to_depth(texture, gather(texture->texels, y * texture->pitch + x));
+    return first_texel(
+        texture,
+        place_inside(texture, at->site.uv.u, offset.u, texture->width, splat_int(0), POINT),
+        place_inside(texture, at->site.uv.v, offset.v, texture->height, splat_int(0), POINT));
+}
+
+/* Stored depths, without comparison. They may lie beyond the window. Many are read much faster
+ * together than one by one, because their cache misses overlap. */
+INLINE void read_depths(const Lookup *at, const Uv offsets[], int count, Floats depths[])
+{
+    bool are_inside = true;
+    for (int i = 0; i < count; i++) {
+        bool inside = is_inside(at, offsets[i]);
+        depths[i] = (Floats)(texel_index(at, offsets[i]) & -inside);
+        are_inside &= inside;
+    }
+    gather_in_place(at->texture.texels, depths, count);
+    for (int i = 0; !are_inside && i < count; i++)
+        if (!is_inside(at, offsets[i]))
+            depths[i] = simd(texel_anywhere)(at->batch->texture, at->site, offsets[i], POINT);
+    for (int i = 0; i < count; i++)
+        depths[i] = texel_to_depth(&at->texture, depths[i]);
+}
+
+INLINE Floats read_depth(const Lookup *at, Uv offset)
+{
+    Floats depth;
+    read_depths(at, &offset, 1, &depth);
+    return depth;
 }
 
 /* For a filter whose result is not a mean of taps. */

@@ -51,6 +51,13 @@ INLINE Uv disk_offset(const Disk *disk, int k, Uv axis)
 
 INLINE void add_disk(Lookup *at, const Disk *disk, Uv axis)
 {
-    for (int k = 0, count = disk->count; k < count; k++)
+    int k = 0;
+    for (; at->route == ROUTE_INSIDE && k + TAPS_AT_ONCE <= disk->count; k += TAPS_AT_ONCE) {
+        Uv offsets[TAPS_AT_ONCE];
+        for (int i = 0; i < TAPS_AT_ONCE; i++)
+            offsets[i] = disk_offset(disk, k + i, axis);
+        add_taps(at, offsets);
+    }
+    for (int count = disk->count; k < count; k++)
         add_tap(at, disk_offset(disk, k, axis), 1);
 }

@@ -21,51 +21,78 @@ typedef struct {
     Floats count, distances, reads;
 } Blockers;
 
-/* Reads the search pattern on one disk, in the `active` lanes. A search `in_cone` skips
- * blockers that are too close to the receiver to hide any of the light at that offset. */
-INLINE void search(const Lookup *at, Uv axis, Ints active, bool in_cone, int reads, Blockers *found)
+/* The reads of a search, which wait so that they can be made together. */
+typedef struct {
+    Uv offsets[MAX_TAPS];
+    Floats asides[MAX_TAPS]; /* squared; infinite in the lanes that leave this one out */
+    int count;
+} Reads;
+
+/* The search pattern on one disk, in the `active` lanes. */
+INLINE void add_reads(const Lookup *at, Uv axis, Ints active, int count, Reads *reads,
+                      Blockers *found)
 {
-    const Pcss *own = OWN(Pcss, at->setup);
+    const Disk *disk = &OWN(Pcss, at->setup)->reads;
+    Range range = blocker_range(at);
+    int end = reads->count;
+    found->reads += where(active, splat((float)count));
+    if (!any(active & (squared(axis) * (disk->outermost * disk->outermost) >= range.low)))
+        return;
+    for (int k = 0; k < count; k++) {
+        reads->offsets[end] = disk_offset(disk, k, axis);
+        Floats aside = reads->asides[end] =
+            choose(active, squared(reads->offsets[end]), splat(INFINITY));
+        end += (at_most_bits(range.low, aside) & at_most_bits(aside, range.high)) != 0;
+    }
+    reads->count = end;
+}
+
+/* A search `in_cone` skips blockers that are too close to the receiver to hide any of the light at
+ * their offset. */
+INLINE void search(const Lookup *at, Reads *reads, bool in_cone, Blockers *found)
+{
     const DepthModel model = at->setup->depths;
-    float bias = own->search_bias, away = away_sign(&at->texture);
-    Floats receiver = forward_depth(&at->texture, at->ref);
-    for (int k = 0; k < reads; k++) {
-        Uv offset = disk_offset(&own->reads, k, axis);
-        Floats aside = offset.u * offset.u + offset.v * offset.v;
-        if (in_cone && is_past_all_blockers(at, aside, active))
-            continue;
-        Floats stored = read_depth(at, offset), depth = forward_depth(&at->texture, stored);
-        Ints blocks = active & (away * stored < away * reference_at(at, offset) - bias);
-        if (!observer_of(at) && !any(blocks))
-            continue;
+    float bias = OWN(Pcss, at->setup)->search_bias, away = away_sign(&at->texture);
+    Floats receiver = forward_depth(&at->texture, at->ref), depths[MAX_TAPS];
+    read_depths(at, reads->offsets, reads->count, depths);
+    for (int k = 0; k < reads->count; k++) {
+        Uv offset = reads->offsets[k];
+        Floats stored = depths[k], depth = forward_depth(&at->texture, stored);
+        Ints blocks = away * stored < away * reference_at(at, offset) - bias;
         if (in_cone) {
             Floats limit = cone(model, receiver, depth);
-            blocks &= aside <= limit * limit;
+            blocks &= reads->asides[k] <= limit * limit;
         }
         observe_read(at, offset, stored, blocks);
         found->count += where(blocks, splat(1));
         found->distances += where(blocks, to_distance(model, depth));
     }
-    found->reads += where(active, splat((float)reads));
+    reads->count = 0;
 }
 
 INLINE Blockers find_blockers(const Lookup *at, Uv axis)
 {
     const Pcss *own = OWN(Pcss, at->setup);
-    const Ints everywhere = splat_int(-1);
+    Ints active = splat_int(-1);
     Blockers found = {0};
+    Reads reads;
+    reads.count = 0;
     /* A blocker at the near plane, depth 0, would cast the widest penumbra. */
     Floats radius = spread(at->setup->depths, forward_depth(&at->texture, at->ref), splat(0));
     observe(at, Q_SEARCH_RADIUS, radius);
     if (own->search == SEARCH_CLASSIC) {
-        search(at, scaled(axis, radius), everywhere, false, own->reads.count, &found);
+        add_reads(at, scaled(axis, radius), active, own->reads.count, &reads, &found);
+        search(at, &reads, false, &found);
         return found;
     }
     /* One wide disk steps over small casters. The centre and ever smaller rings do not. */
-    search(at, scaled(axis, splat(0)), everywhere, false, 1, &found);
-    for (Ints active = everywhere; any(active);
-         radius /= RING_RATIO, active = radius >= SMALLEST_RING)
-        search(at, scaled(axis, radius), active, true, own->reads.count, &found);
+    add_reads(at, scaled(axis, splat(0)), active, 1, &reads, &found);
+    do {
+        for (; any(active) && reads.count + own->reads.count <= MAX_TAPS;
+             radius /= RING_RATIO, active = radius >= SMALLEST_RING)
+            add_reads(at, scaled(axis, radius), active, own->reads.count, &reads, &found);
+        search(at, &reads, true, &found);
+    } while (any(active));
     return found;
 }
 

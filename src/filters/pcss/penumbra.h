@@ -24,9 +24,16 @@ INLINE Floats cone(DepthModel model, Floats receiver, Floats blocker)
     return cone_margin(model) * spread(model, receiver, blocker) + 1;
 }
 
-/* Whether the block's reach rules out a blocker at this squared distance, in all `active` lanes. */
-INLINE bool is_past_all_blockers(const Lookup *at, Floats aside, Ints active)
+INLINE Floats squared(Uv offset)
 {
-    float farthest = at->setup->shortcuts ? at->batch->lookups->reach.blockers : INFINITY;
-    return !any(active & (aside <= farthest * farthest));
+    return offset.u * offset.u + offset.v * offset.v;
+}
+
+/* The squared distances between which the block's lookups can find a blocker. */
+INLINE Range blocker_range(const Lookup *at)
+{
+    Reach reach = at->batch->lookups->reach;
+    float nearest = MAX(reach.clear - 0.5f - JUST_OVER, 0),
+          farthest = at->setup->shortcuts ? reach.blockers : INFINITY;
+    return (Range){splat(nearest * nearest), splat(farthest * farthest)};
 }
