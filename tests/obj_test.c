@@ -167,7 +167,7 @@ static bool is_smooth(double slope, const char *first, const char *second)
 {
     load(text_of(TRIANGLE "v -1 0 %g\n%s\nf 1 2 3\n%s\nf 1 3 4\n", slope, first, second));
     Normals normals;
-    assert_true(find_normals(&test_memory, &geometry, 30, 1, &normals));
+    assert_true(find_normals(&test_memory, &geometry, 30, 1, SCALAR_ISA, &normals));
     return normals.of_corners[0] == normals.of_corners[3];
 }
 

@@ -42,7 +42,7 @@ static Picture draw(const RasterView *view)
         assert_true(
             PUSH(geometry.faces, (Face){{{i, NO_NORMAL}, {i + 1, NO_NORMAL}, {i + 2, NO_NORMAL}}}));
     Arena arena = {0};
-    const Mesh *mesh = mesh_build(&arena, &geometry, 0, 1);
+    const Mesh *mesh = mesh_build(&arena, &geometry, 0, 1, SCALAR_ISA);
     Stage stage = {.instances = &(Instance){mesh, mesh->to_model, .radius = INFINITY},
                    .instance_count = 1,
                    .threads = 1};

@@ -75,7 +75,8 @@ static Material mapped(int width, int height, Design *design, bool nearest)
 static const Model *model_of(Geometry *geometry)
 {
     ModelPart *part = TAKE(&test_memory, ModelPart, 1);
-    *part = (ModelPart){mesh_build(&test_memory, geometry, 30, 1), matrix_scaling((Vec3){1, 1, 1})};
+    *part = (ModelPart){mesh_build(&test_memory, geometry, 30, 1, SCALAR_ISA),
+                        matrix_scaling((Vec3){1, 1, 1})};
     geometry_free(geometry);
     Model *model = TAKE(&test_memory, Model, 1);
     *model = (Model){.parts = part, .part_count = 1};

@@ -167,8 +167,9 @@ static const Model *build_model(gn_scene *scene, const gn_mesh *mesh, const char
     const char *fault = mesh_fault(mesh);
     if (fault && !fail_in(error, name, "%s", fault))
         return NULL;
-    Loader loader = {&scene->memory, name, mesh->crease, gn_context_threads(scene->loader->state),
-                     .error = error};
+    const Renderer *renderer = &((const gn_context *)scene->loader->state)->renderer;
+    Loader loader = {&scene->memory,    name,           mesh->crease,
+                     renderer->threads, .error = error, .isa = renderer->isa};
     Geometry geometry = {0};
     const Mesh *built =
         read_vertices(&loader, mesh, &geometry) && read_faces(&loader, mesh, &geometry)

@@ -46,6 +46,10 @@ bool open_context(Setup *setup, const Arguments *arguments, gn_error *error)
         !(setup->context = gn_context_create(&options, error)))
         return false;
     setup->context->renderer.kept.is_on = true;
+    static bool has_threads;
+    if (!has_threads)
+        system_start_threads(gn_context_threads(setup->context));
+    has_threads = true;
     return true;
 }
 

@@ -71,8 +71,17 @@ static const Model *read_model(const Object *object)
         owner && object->path ? arena_print(&owner->memory, "%s", object->path) : NULL;
     if (!owner || !path != !object->path)
         return (void)fail_memory(&host.error), NULL;
-    Loader loader = {&owner->memory, path,        object->crease, 1,     find_file,
-                     NULL,           &host.error, NULL,           owner, .hide = object->hide.node};
+    Loader loader = {&owner->memory,
+                     path,
+                     object->crease,
+                     1,
+                     find_file,
+                     NULL,
+                     &host.error,
+                     NULL,
+                     owner,
+                     .hide = object->hide.node,
+                     host.renderer.isa};
     if (!path)
         return loader_finish(&loader, "shape",
                              loader_shape(&loader, (Shape)object->shape, object->segments));

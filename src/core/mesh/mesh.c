@@ -71,15 +71,15 @@ typedef struct {
 
     /* While the clusters are cut: */
     SortedFace *faces;
+    int sorted_count;
     const Material *material;
     int *vertex_of;                     /* for each position, its latest vertex */
     int earlier_twin[CLUSTER_VERTICES]; /* each vertex's predecessor at the same position */
 } Builder;
 
-static Vec3 stored(const Builder *builder, int position)
+static Vec3 stored(const Builder *builder, Vec3 position)
 {
-    Vec3 point = builder->geometry->positions.items[position];
-    return vec_scale(vec_sub(point, builder->centre), builder->shrink);
+    return vec_scale(vec_sub(position, builder->centre), builder->shrink);
 }
 
 static void recentre(Builder *builder)
@@ -114,32 +114,44 @@ static uint32_t spread_bits(double coordinate)
 }
 
 /* A Morton code, under two bits that keep large triangles from widening small ones' clusters. */
-static uint32_t sort_key(const Builder *builder, const Face *face)
+static void find_keys(const Builder *builder, SortedFace *faces, int count)
 {
-    Box box = box_empty();
-    for (int c = 0; c < 3; c++)
-        box = box_with(box, stored(builder, face->corners[c].position));
-    Box bounds = builder->mesh->bounds;
-    double shrink = 1 / (vec_largest(box_size(bounds)) + 1e-100),
-           size = vec_largest(box_size(box)) * shrink;
-    Vec3 centre = vec_scale(vec_sub(box_centre(box), bounds.low), shrink);
-    uint32_t size_class = (uint32_t)(size > 1.0 / 32) + (size > 1.0 / 4);
-    return size_class << 3 * MORTON_BITS | spread_bits(centre.x) << 2 | spread_bits(centre.z) << 1 |
-           spread_bits(centre.y);
+    const Vec3 *positions = builder->geometry->positions.items;
+    const Face *all = builder->geometry->faces.items;
+    const Box bounds = builder->mesh->bounds;
+    const double shrink = 1 / (vec_largest(box_size(bounds)) + 1e-100);
+#pragma omp taskloop grainsize(8192)
+    for (size_t i = 0; i < (size_t)count; i++) {
+        const Corner *corners = all[faces[i].face].corners;
+        Box box = {positions[corners[0].position], positions[corners[0].position]};
+        box =
+            box_with(box_with(box, positions[corners[1].position]), positions[corners[2].position]);
+        box = (Box){stored(builder, box.low), stored(builder, box.high)};
+        double size = vec_largest(box_size(box)) * shrink;
+        Vec3 centre = vec_scale(vec_sub(box_centre(box), bounds.low), shrink);
+        uint32_t size_class = (uint32_t)(size > 1.0 / 32) + (size > 1.0 / 4);
+        faces[i].key = size_class << 3 * MORTON_BITS | spread_bits(centre.x) << 2 |
+                       spread_bits(centre.z) << 1 | spread_bits(centre.y);
+    }
 }
 
 /* Its three rounds leave the sorted faces in `spare`. */
 static void radix_sort(SortedFace *faces, SortedFace *spare, int count)
 {
-    const uint32_t digit = (1 << RADIX_BITS) - 1;
-    for (int shift = 0; shift < 32; shift += RADIX_BITS) {
-        int start[(1 << RADIX_BITS) + 1] = {0};
-        for (int i = 0; i < count; i++)
-            start[(faces[i].key >> shift & digit) + 1]++;
-        for (uint32_t d = 0; d < digit; d++)
+    enum { DIGIT = (1 << RADIX_BITS) - 1 };
+    int starts[3][DIGIT + 2] = {0};
+    for (int i = 0; i < count; i++) {
+        uint32_t key = faces[i].key;
+        starts[0][(key & DIGIT) + 1]++;
+        starts[1][(key >> RADIX_BITS & DIGIT) + 1]++;
+        starts[2][(key >> 2 * RADIX_BITS) + 1]++;
+    }
+    for (int round = 0; round < 3; round++) {
+        int *start = starts[round];
+        for (int d = 0; d < DIGIT; d++)
             start[d + 1] += start[d];
         for (int i = 0; i < count; i++)
-            spare[start[faces[i].key >> shift & digit]++] = faces[i];
+            spare[start[faces[i].key >> round * RADIX_BITS & DIGIT]++] = faces[i];
         SortedFace *sorted = spare;
         spare = faces;
         faces = sorted;
@@ -167,41 +179,50 @@ static bool same_uv(const Geometry *geometry, int first, int second)
     return a.u == b.u && a.v == b.v;
 }
 
-/* The corners of a cluster share a vertex if they have the same position and uv. */
-static int vertex_in(Builder *builder, Cluster *cluster, int position, int uv)
+/* The corners of a cluster share a vertex if they have the same position and uv. Returns this
+ * corner's, or one below `first_vertex`. */
+static int twin_with_uv(const Builder *builder, int latest, int first_vertex, int uv)
 {
-    int *latest = &builder->vertex_of[position];
-    for (int v = *latest; v >= cluster->first_vertex;
-         v = builder->earlier_twin[v - cluster->first_vertex])
-        if (!builder->has_uvs || same_uv(builder->geometry, builder->uv_of[v], uv))
-            return v - cluster->first_vertex;
-    builder->earlier_twin[cluster->vertex_count] = *latest;
-    *latest = cluster->first_vertex + cluster->vertex_count;
-    builder->position_of[*latest] = position;
-    if (builder->has_uvs)
-        builder->uv_of[*latest] = uv;
-    return cluster->vertex_count++;
+    while (latest >= first_vertex && !same_uv(builder->geometry, builder->uv_of[latest], uv))
+        latest = builder->earlier_twin[latest - first_vertex];
+    return latest;
 }
 
-/* Packs sorted faces into one cluster, or more if they do not fit. */
+/* Packs sorted faces into one cluster, as many as fit. Whether a corner adds a vertex is a toss-up,
+ * so each is written as if it did. */
+static Cluster pack_cluster(Builder *builder, int first, int end)
+{
+    const Face *faces = builder->geometry->faces.items;
+    const Mesh mesh = *builder->mesh;
+    int *vertex_of = builder->vertex_of, *position_of = builder->position_of;
+    int start = mesh.vertex_count, next = start, t = first;
+    bool has_uvs = builder->has_uvs, mapped = has_map(builder->material);
+    for (; t < MIN(end, first + CLUSTER_TRIANGLES) && next - start + 3 <= CLUSTER_VERTICES; t++) {
+        __builtin_prefetch(&faces[builder->faces[MIN(t + 16, builder->sorted_count - 1)].face]);
+        const Corner *corners = faces[mesh.order[t] = builder->faces[t].face].corners;
+#pragma GCC unroll 3
+        for (int c = 0; c < 3; c++) {
+            int position = position_of[next] = corners[c].position, latest = vertex_of[position],
+                twin = latest;
+            if (has_uvs) {
+                builder->uv_of[next] = mapped ? corners[c].uv : NO_UV;
+                builder->earlier_twin[next - start] = latest;
+                twin = twin_with_uv(builder, latest, start, builder->uv_of[next]);
+            }
+            int is_new = -(twin < start);
+            vertex_of[position] = latest + ((next - latest) & is_new);
+            mesh.corners[c][t] = (uint8_t)(twin + ((next - twin) & is_new) - start);
+            next -= is_new;
+        }
+    }
+    builder->mesh->vertex_count = next;
+    return (Cluster){start, next - start, first, t - first, builder->material};
+}
+
 static bool add_clusters(Builder *builder, int first, int end)
 {
-    Mesh *mesh = builder->mesh;
-    bool mapped = has_map(builder->material);
-    while (first < end) {
-        Cluster cluster = {.first_vertex = mesh->vertex_count,
-                           .first_triangle = first,
-                           .material = builder->material};
-        for (; first < end && cluster.triangle_count < CLUSTER_TRIANGLES &&
-               cluster.vertex_count + 3 <= CLUSTER_VERTICES;
-             first++, cluster.triangle_count++) {
-            mesh->order[first] = builder->faces[first].face;
-            const Corner *corners = builder->geometry->faces.items[mesh->order[first]].corners;
-            for (int c = 0; c < 3; c++)
-                mesh->corners[c][first] = (uint8_t)vertex_in(builder, &cluster, corners[c].position,
-                                                             mapped ? corners[c].uv : NO_UV);
-        }
-        mesh->vertex_count += cluster.vertex_count;
+    for (Cluster cluster; first < end; first += cluster.triangle_count) {
+        cluster = pack_cluster(builder, first, end);
         if (!PUSH(builder->clusters, cluster))
             return false;
     }
@@ -267,7 +288,7 @@ static void fill_cluster(const Builder *builder, int index)
     Cluster cluster = mesh->clusters[index] = builder->clusters.items[index];
     Box box = box_empty();
     for (int v = cluster.first_vertex; v < cluster.first_vertex + cluster.vertex_count; v++) {
-        Vec3 point = stored(builder, builder->position_of[v]);
+        Vec3 point = stored(builder, builder->geometry->positions.items[builder->position_of[v]]);
         float row[4] = {(float)point.x, (float)point.y, (float)point.z, 0};
         memcpy(&row[3], &builder->normals.of_positions[builder->position_of[v]], sizeof row[3]);
         memcpy(mesh->vertices + 4 * (size_t)v, row, sizeof row);
@@ -297,9 +318,9 @@ static bool cut_groups(Builder *builder, const FaceRun *runs, SortedFace *unsort
             for (int f = runs->first; f < runs->end; f++)
                 unsorted[end++].face = f;
 
-        for (int i = first; i < end; i++)
-            unsorted[i].key = sort_key(builder, &builder->geometry->faces.items[unsorted[i].face]);
+        find_keys(builder, unsorted + first, end - first);
         radix_sort(unsorted + first, builder->faces + first, end - first);
+        builder->sorted_count = end;
         if (!cut_into_clusters(builder, first, end))
             return false;
     }
@@ -370,7 +391,7 @@ static bool fill_clusters(const Builder *builder, Arena *arena, Arena *scratch, 
     return true;
 }
 
-Mesh *mesh_build(Arena *arena, const Geometry *geometry, double crease, int threads)
+Mesh *mesh_build(Arena *arena, const Geometry *geometry, double crease, int threads, int isa)
 {
     Builder builder = {.geometry = geometry, .mesh = TAKE_ZEROED(arena, Mesh, 1)};
     if (!builder.mesh)
@@ -393,7 +414,7 @@ Mesh *mesh_build(Arena *arena, const Geometry *geometry, double crease, int thre
             has_clusters = builder.position_of && builder.uv_of && find_clusters(&builder, arena);
         }
 #pragma omp single
-        has_normals = find_normals(&scratch, geometry, crease, threads, &builder.normals);
+        has_normals = find_normals(&scratch, geometry, crease, threads, isa, &builder.normals);
     }
     bool ok = has_clusters && has_normals && fill_clusters(&builder, arena, &scratch, threads);
     free(builder.clusters.items);

@@ -3,7 +3,7 @@
 
 #include "core/base/matrix.h"
 #include "core/mesh/box_tree.h"
-#include "core/mesh/geometry.h"
+#include "core/mesh/normals.h"
 
 enum { CLUSTER_TRIANGLES = 128, CLUSTER_VERTICES = 256, LEAF_TRIANGLES = 16 };
 
@@ -44,7 +44,7 @@ typedef struct {
 } Mesh;
 
 /* The geometry must have a face. The mesh lives in the arena; NULL if there is no memory. */
-Mesh *mesh_build(Arena *arena, const Geometry *geometry, double crease, int threads);
+Mesh *mesh_build(Arena *arena, const Geometry *geometry, double crease, int threads, int isa);
 
 static inline int mesh_root(const Mesh *mesh)
 {

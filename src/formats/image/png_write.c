@@ -11,60 +11,70 @@
 #define STB_IMAGE_WRITE_STATIC
 #define STBI_WRITE_NO_STDIO
 #include <stb_image_write.h>
+#include <stdatomic.h>
 
 typedef struct {
     const gn_image *image;
-    int channels; /* in the file */
-    int rows;     /* of a strip */
+    int channels;             /* in the file */
+    int rows;                 /* of a strip */
+    atomic_bool *needs_alpha; /* set if the file leaves it out, and a pixel is not opaque */
 } Filtered;
 
-static bool is_opaque(const gn_image *image, int threads)
+/* Writes a byte past the row's end. Returns whether it is opaque. */
+static bool drop_alpha(const uint8_t *row, int width, uint8_t *packed)
 {
-    uint32_t shared = UINT32_MAX;
-#pragma omp parallel for num_threads(threads) reduction(& : shared)
-    for (int y = 0; y < image->height; y++) {
-        const uint8_t *row = image_row(image, y);
-        for (int x = 0; x < image->width; x++) {
-            uint32_t pixel;
-            memcpy(&pixel, row + 4 * x, sizeof pixel);
-            shared &= pixel;
-        }
+    uint32_t shared = UINT32_MAX, pixel;
+#pragma GCC unroll 8
+    for (size_t x = 0; x < (size_t)width; x++) {
+        memcpy(&pixel, row + 4 * x, sizeof pixel);
+        memcpy(packed + 3 * x, &pixel, sizeof pixel);
+        shared &= pixel;
     }
     return ((uint8_t *)&shared)[3] == 255;
 }
 
-/* In place. Each step writes 14 bytes, of which the next one replaces two. */
-static void drop_alpha(uint8_t *row, int width)
-{
-    typedef uint64_t Pairs __attribute__((vector_size(16)));
-    int x = 0;
-    for (; __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ && x + 4 <= width; x += 4) {
-        Pairs pixels;
-        memcpy(&pixels, row + 4 * x, sizeof pixels);
-        pixels = (pixels & 0xFFFFFF) | (pixels >> 32 << 24);
-        memcpy(row + 3 * x, &(uint64_t){pixels[0]}, 8);
-        memcpy(row + 3 * x + 6, &(uint64_t){pixels[1]}, 8);
-    }
-    for (; x < width; x++)
-        memmove(row + 3 * x, row + 4 * x, 3);
-}
-
+/* The room holds the strip, and then two rows without their alpha. */
 static Bytes filter_strip(const void *source, size_t strip, uint8_t *room)
 {
     const Filtered *filtered = source;
     const gn_image *image = filtered->image;
     int first = (int)strip * filtered->rows, end = MIN(first + filtered->rows, image->height);
-    uint8_t *at = room;
-    for (int y = first; y < end; y++, at += image->width * filtered->channels) {
+    size_t size = (size_t)image->width * (size_t)filtered->channels;
+    uint8_t *at = room, *spare = room + (size + 1) * (size_t)filtered->rows, *above = NULL, *row;
+    for (int y = MAX(first - 1, 0); y < end && !*filtered->needs_alpha; y++, above = row) {
+        row = image_row(image, y);
+        if (filtered->channels < image->channels) {
+            uint8_t *packed = spare + (size + 1) * (size_t)(y % 2);
+            if (!drop_alpha(row, image->width, packed))
+                *filtered->needs_alpha = true;
+            row = packed;
+        }
+        if (y < first)
+            continue;
         *at++ = PNG_UP_FILTER;
         /* It is given two rows, because it counts bytes in an int. */
-        stbiw__encode_png_line(image_row(image, MAX(y - 1, 0)), (int)image_row_bytes(image),
-                               image->width, 2, y > 0, image->channels, PNG_UP_FILTER,
-                               (signed char *)at);
-        if (filtered->channels < image->channels)
-            drop_alpha(at, image->width);
+        stbiw__encode_png_line(y ? above : row, y ? (int)(row - above) : 0, image->width, 2, y > 0,
+                               filtered->channels, PNG_UP_FILTER, (signed char *)at);
+        at += size;
     }
     return (Bytes){(const char *)room, (size_t)(at - room)};
+}
+
+/* Most pictures are opaque, so they are first tried without alpha. */
+static uint8_t *compress_rows(const gn_image *image, int threads, int *channels, size_t *size)
+{
+    atomic_bool needs_alpha = false;
+    size_t row_room = image_row_bytes(image) + 1;
+    Filtered filtered = {image, *channels, (int)(STRIP_BYTES / row_room) + 1, &needs_alpha};
+    uint8_t *data = zlib_compress_strips((Strips){filter_strip, &filtered,
+                                                  (size_t)divide_up(image->height, filtered.rows),
+                                                  row_room * ((size_t)filtered.rows + 2)},
+                                         threads, size);
+    if (!needs_alpha)
+        return data;
+    free(data);
+    ++*channels;
+    return compress_rows(image, threads, channels, size);
 }
 
 /* `start` is the chunk's type, and perhaps the first of its data. */
@@ -80,17 +90,12 @@ bool png_encode(Arena *arena, const gn_image *image, const char *stamp, int thre
                 gn_error *error)
 {
     static const uint8_t color_types[] = {0, 0, 4, 2, 6};
-    size_t row_room = image_row_bytes(image) + 1, size;
-    Filtered filtered = {image,
-                         image->channels == 4 && is_opaque(image, threads) ? 3 : image->channels,
-                         (int)(STRIP_BYTES / row_room) + 1};
-    uint8_t *data = zlib_compress_strips((Strips){filter_strip, &filtered,
-                                                  (size_t)divide_up(image->height, filtered.rows),
-                                                  row_room * (size_t)filtered.rows},
-                                         threads, &size);
+    int channels = MIN(image->channels, 3);
+    size_t size;
+    uint8_t *data = compress_rows(image, threads, &channels, &size);
     uint8_t *start = data ? TAKE(arena, uint8_t, size + (stamp ? strlen(stamp) : 0) + 80) : NULL;
     if (start) {
-        uint8_t header[13] = {[8] = 8, color_types[filtered.channels]};
+        uint8_t header[13] = {[8] = 8, color_types[channels]};
         put_word(put_word(header, (size_t)image->width), (size_t)image->height);
         memcpy(start, PNG_SIGNATURE, sizeof PNG_SIGNATURE);
         uint8_t *at = put_chunk(start + 8, (Bytes){"IHDR", 4}, header, sizeof header);

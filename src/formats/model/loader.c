@@ -8,7 +8,8 @@ enum { MAX_NOTES = 100 };
 
 const Mesh *loader_mesh(Loader *loader, Geometry *geometry)
 {
-    const Mesh *mesh = mesh_build(loader->arena, geometry, loader->crease, loader->threads);
+    const Mesh *mesh =
+        mesh_build(loader->arena, geometry, loader->crease, loader->threads, loader->isa);
     geometry_free(geometry);
     return mesh || fail_memory(loader->error) ? mesh : NULL;
 }

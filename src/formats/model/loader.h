@@ -44,6 +44,7 @@ struct Loader {
     Cache *bitmap_cache;  /* NULL, or shares image files among models that have owners */
     Model *model;         /* NULL, or where loader_finish() is to put it */
     const Node *hide;     /* NULL, or one pattern or a list */
+    int isa;
 
     Arena scratch; /* lives until loader_finish(), or as long as a rig */
     LIST(ModelPart) parts;

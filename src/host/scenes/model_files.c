@@ -124,12 +124,19 @@ static bool begin_model(Waiting *waiting, Object *object, int index, SharedList 
     object->model = owner->value;
     Loader *loader = &waiting->loaders[waiting->count];
     waiting->objects[waiting->count++] = index;
-    *loader = (Loader){&owner->memory,  object->path,
-                       object->crease,  context->renderer.threads,
-                       read_asset_file, context->options.asset_root,
-                       error,           &installed_codecs,
-                       owner,           &context->bitmaps,
-                       owner->value,    object->hide.node};
+    *loader = (Loader){&owner->memory,
+                       object->path,
+                       object->crease,
+                       context->renderer.threads,
+                       read_asset_file,
+                       context->options.asset_root,
+                       error,
+                       &installed_codecs,
+                       owner,
+                       &context->bitmaps,
+                       owner->value,
+                       object->hide.node,
+                       context->renderer.isa};
     bool ok = read_model(loader, object);
     waiting->bitmap_count += loader->bitmap_count;
     return ok;

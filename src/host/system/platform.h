@@ -82,6 +82,9 @@ bool memory_file_close(MemoryFile *file);
 /* Readies the program's streams, and returns its arguments in UTF-8, with slashes in paths. */
 char **system_start(char **arguments);
 
+/* Starts OpenMP's threads, each on a CPU of its own. They are free to move afterwards. */
+void system_start_threads(int count);
+
 long system_process_id(void);
 
 /* For the signals that end a program. The default comes back with SIG_DFL. */

@@ -1,4 +1,8 @@
+#ifdef __linux__
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier) */
+#endif
 #include "core/base/maths.h"
+#include "core/base/threads.h"
 #include "host/system/platform.h"
 
 #include <dlfcn.h>
@@ -11,6 +15,7 @@
 #include <time.h>
 #include <unistd.h>
 #ifdef __APPLE__
+#include <sched.h>
 #include <xlocale.h>
 #endif
 
@@ -19,6 +24,33 @@ extern char **environ;
 char **system_start(char **arguments)
 {
     return arguments;
+}
+
+/* In a virtual machine, Linux may start a thread on the CPU of its parent, where each then spins
+ * for milliseconds while it waits for the other. With one thread too many, OpenMP sleeps instead.
+ */
+void system_start_threads(int count)
+{
+#if defined(__linux__) && defined(_OPENMP)
+    int first_cpu = sched_getcpu();
+    if (count < 2 || count != omp_get_num_procs() || first_cpu < 0)
+        return;
+#pragma omp parallel num_threads(count + 1)
+    {
+        cpu_set_t allowed, own;
+        if (omp_get_thread_num() < count && sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
+            size_t cpu = (size_t)first_cpu;
+            for (int passed = 0; passed < omp_get_thread_num(); passed += CPU_ISSET(cpu, &allowed))
+                cpu = (cpu + 1) % CPU_SETSIZE;
+            CPU_ZERO(&own);
+            CPU_SET(cpu, &own);
+            if (sched_setaffinity(0, sizeof own, &own) == 0)
+                sched_setaffinity(0, sizeof allowed, &allowed);
+        }
+    }
+#else
+    (void)count;
+#endif
 }
 
 long system_process_id(void)

@@ -179,6 +179,11 @@ void leave_library(const CallerState *caller)
     fesetenv(&caller->floats);
 }
 
+void system_start_threads(int count)
+{
+    (void)count;
+}
+
 void system_quiet_drivers(void)
 {
 }
