@@ -5,8 +5,8 @@
 
 typedef struct DistanceField {
     float origin[3], cell; /* the first node on the stage, and the nodes' spacing */
-    int size[3];
-    float *distances; /* in cells; x runs fastest. NULL if nothing casts. */
+    int size[3], pitch;    /* a row along x has room for `pitch` nodes */
+    float *distances;      /* in cells; x runs fastest. NULL if nothing casts. */
 } DistanceField;
 
 /* The grid has about resolution³ nodes, and room for the light's penumbra. NULL if there is no

@@ -21,11 +21,12 @@ INLINE Floats distance_at(const DistanceField *field, Vec3s point)
                     clamp(point.z, 0, (float)size[2] - 1.01f)};
     Ints x = to_ints(inside.x), y = to_ints(inside.y), z = to_ints(inside.z);
     Indices first;
-    to_indices(&first, (z * size[1] + y) * size[0] + x);
+    to_indices(&first, (z * size[1] + y) * field->pitch + x);
     Floats edges[4];
     UNROLL
     for (int i = 0; i < 4; i++) {
-        Vec4s pair = LOAD_ROWS(field->distances + (i / 2 * size[1] + i % 2) * size[0], first.at, 1);
+        Vec4s pair =
+            LOAD_ROWS(field->distances + (i / 2 * size[1] + i % 2) * field->pitch, first.at, 1);
         edges[i] = mix(pair.x, pair.y, inside.x - to_floats(x));
     }
     return blend_four(edges, (Uv){inside.y - to_floats(y), inside.z - to_floats(z)});
