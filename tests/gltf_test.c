@@ -108,7 +108,7 @@ TEST(a_skinned_mesh_follows_its_joints_and_not_its_node)
     FLOATS("VEC3", 3, 0, 0, 1, 0, 0, 1, 0, 0, 1);
     expect_triangles(SKINNED("[1,2]"), "0,0,3 -5,0,3 -1,1,3");
     assert_int_equal(gltf.model->parts[0].mesh->normals[0][0], pack_normal((Vec3){0, 0, 1}));
-    assert_int_equal(gltf.model->parts[0].mesh->normals[1][0], pack_normal((Vec3){0, 0, -1}));
+    assert_int_equal(gltf.model->parts[0].mesh->normals[0][1], pack_normal((Vec3){0, 0, -1}));
     expect_refusal(SKINNED("[1]"), "accessors[1]: element 1 names joint 1, and the skin has 1");
     expect_refusal(SKINNED("[1,2,2]"), "accessors[3].count: it is 2, and element 2 is needed");
 }

@@ -106,7 +106,7 @@ static void remove_bias(Shadow *shadow)
         map->pass.view.bias = (RasterBias){0};
         map->pass.shifts = NULL;
         for (int i = 0; i < map->pass.placement_count; i++)
-            map->pass.back_area[map->pass.placements[i].instance] = 0;
+            map->pass.placements[i].dropped_area = 0;
         map->filter.kernel = *default_filters.bilinear->kernels[SCALAR_ISA];
         map->filter.tilt = TILT;
         int tiles = map->pass.columns * divide_up(map->view.height, TILE);

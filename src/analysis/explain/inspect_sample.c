@@ -21,8 +21,7 @@ static void describe_surface(const TileJob *job, Block *block, int n, SampleTrac
     const Instance *instance = &job->frame->stage.instances[placement->instance];
     trace->part = placement->instance;
     trace->triangle =
-        instance->mesh->order[instance->mesh->clusters[placement->cluster].first_triangle +
-                              id % CLUSTER_TRIANGLES];
+        instance->mesh->order[placed_cluster(placement)->first_triangle + id % CLUSTER_TRIANGLES];
     trace->position = first_of(block->positions[n]);
     trace->normal = first_of(block->faces[n & block->surface_mask]);
     Vec3 to_light = light->type == LIGHT_DIRECTIONAL

@@ -6,6 +6,14 @@ typedef struct {
     Floats x, y, z, w;
 } Vec4s;
 
+/* Starts to load memory that will soon be read. */
+INLINE void prefetch(const void *start, size_t size)
+{
+    for (size_t at = 0; at < size; at += 64)
+        __builtin_prefetch((const char *)start + at);
+    __builtin_prefetch((const char *)start + size - 1);
+}
+
 #if LANES >= 4
 /* Four floats from each of from[0], from[step], ... */
 INLINE Floats load_quads(const float *const from[], size_t step)

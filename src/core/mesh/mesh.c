@@ -302,8 +302,8 @@ static void fill_cluster(const Builder *builder, int index)
         mesh->box_half[axis][index] = (float)(half[axis] + slack);
     }
     for (int t = cluster.first_triangle; t < cluster.first_triangle + cluster.triangle_count; t++)
-        for (int corner = 0; corner < 3; corner++)
-            mesh->normals[corner][t] = builder->normals.of_corners[3 * mesh->order[t] + corner];
+        memcpy(mesh->normals[t], &builder->normals.of_corners[3 * mesh->order[t]],
+               sizeof *mesh->normals);
     fill_attributes(builder, &mesh->clusters[index]);
 }
 
@@ -375,9 +375,9 @@ static bool fill_clusters(const Builder *builder, Arena *arena, Arena *scratch, 
     for (int i = 0; i < 3; i++) {
         mesh->box_centre[i] = take_padded(arena, clusters, MAX_LANES, sizeof(float), &ok);
         mesh->box_half[i] = take_padded(arena, clusters, MAX_LANES, sizeof(float), &ok);
-        mesh->normals[i] =
-            take_padded(arena, mesh->triangle_count, MAX_LANES, sizeof(PackedNormal), &ok);
     }
+    mesh->normals =
+        take_padded(arena, mesh->triangle_count, MAX_LANES + 1, sizeof *mesh->normals, &ok);
     mesh->tree = TAKE(arena, TreeNode, clusters + tree_room(clusters));
     TreeItem *items = TAKE(scratch, TreeItem, clusters);
     if (!ok || !mesh->tree || !items)

@@ -33,10 +33,10 @@ typedef struct {
      * from number cluster · CLUSTER_TRIANGLES + place in the cluster. */
     TreeNode *tree;
 
-    float *vertices;          /* x, y, z, and the PackedNormal that all its corners average to */
-    uint8_t *corners[3];      /* for each triangle, its vertices within its cluster */
-    PackedNormal *normals[3]; /* and their normals */
-    int32_t *order;           /* its place in the geometry, which breaks ties in depth */
+    float *vertices;            /* x, y, z, and the PackedNormal that all its corners average to */
+    uint8_t *corners[3];        /* for each triangle, its vertices within its cluster */
+    PackedNormal (*normals)[3]; /* and their normals */
+    int32_t *order;             /* its place in the geometry, which breaks ties in depth */
 
     TexturePoint *uvs;   /* for each vertex; NULL if the geometry has none, or no material a map */
     PackedColor *colors; /* for each vertex, or NULL */

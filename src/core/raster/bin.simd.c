@@ -60,7 +60,8 @@ static Ints pixel_at(Floats coordinate, int size, float margin)
 }
 
 /* Returns the end of the placements that it adds at `next`. */
-static Placement *place_clusters(const RasterPass *pass, int instance, int first, Placement *next)
+static Placement *place_clusters(const RasterPass *pass, int instance, int back_area, int first,
+                                 Placement *next)
 {
     const RasterView *view = &pass->view;
     const Mesh *mesh = pass->instances[instance].mesh;
@@ -87,7 +88,9 @@ static Placement *place_clusters(const RasterPass *pass, int instance, int first
                                                 : SOLID;
         if (solidity == CUT_AWAY)
             continue;
-        *next++ = (Placement){.instance = instance,
+        Faces faces = faces_drawn(view, &pass->instances[instance], cluster->material);
+        *next++ = (Placement){.mesh = mesh,
+                              .instance = instance,
                               .cluster = first + (int)lane,
                               .left = (int16_t)left[lane],
                               .top = (int16_t)top[lane],
@@ -95,7 +98,10 @@ static Placement *place_clusters(const RasterPass *pass, int instance, int first
                               .bottom = (int16_t)bottom[lane],
                               .nearest = nearest[lane],
                               .needs_clipping = extent.any_codes[lane] & NEEDS_CLIPPING,
-                              .has_holes = solidity == HOLED};
+                              .has_holes = solidity == HOLED,
+                              .dropped_area = (int8_t)(faces == FACES_FRONT  ? back_area
+                                                       : faces == FACES_BACK ? -back_area
+                                                                             : 0)};
     }
     return next;
 }
@@ -115,9 +121,9 @@ static void place_instance(void *job, int index)
     Placement *start = pass->placements + pass->first_placement[index], *next = start;
     if (faces_drawn(&pass->view, instance, NULL) != FACES_NONE &&
         !(culls && is_out_of_view(instance, &binning->sides))) {
-        pass_take_instance(pass, index);
+        int back_area = pass_take_instance(pass, index);
         for (int first = 0; first < instance->mesh->cluster_count; first += LANES)
-            next = place_clusters(pass, index, first, next);
+            next = place_clusters(pass, index, back_area, first, next);
     }
     binning->counts[index] = (int)(next - start);
 }

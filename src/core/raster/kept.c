@@ -70,7 +70,7 @@ static bool is_worth_keeping(const RasterPass *pass)
 {
     int triangles = 0;
     for (int i = 0; i < pass->placement_count && triangles < 16 * WORTH_KEEPING; i++)
-        triangles += placement_work(pass, &pass->placements[i]);
+        triangles += placement_work(&pass->placements[i]);
     return triangles >= 16 * WORTH_KEEPING;
 }
 

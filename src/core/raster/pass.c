@@ -33,29 +33,26 @@ bool pass_begin(RasterPass *pass, Arena *arena, const Stage *stage, const Raster
     pass->placements = TAKE(arena, Placement, clusters);
     bool shifted = view->shift.away != 0 || view->shift.inward != 0 || view->shift.by_sine != 0;
     pass->shifts = shifted ? TAKE(arena, ShiftSpace, stage->instance_count) : NULL;
-    pass->back_area = TAKE(arena, float, stage->instance_count);
-    return firsts && pass->to_clip && pass->placements && (pass->shifts || !shifted) &&
-           pass->back_area;
+    return firsts && pass->to_clip && pass->placements && (pass->shifts || !shifted);
 }
 
-void pass_take_instance(const RasterPass *pass, int i)
+int pass_take_instance(const RasterPass *pass, int i)
 {
     const RasterView *view = &pass->view;
     Matrix to_clip = matrix_product(view->to_clip, pass->instances[i].to_stage);
     pass->to_clip[i] = matrix_rounded(to_clip);
-    /* With y down, a counter-clockwise triangle has a negative area, unless it is mirrored. */
-    pass->back_area[i] = matrix_determinant(&to_clip) > 0 ? 1 : -1;
     if (pass->shifts)
         pass->shifts[i] = shift_space(&pass->instances[i], &to_clip, &view->shift);
+    /* With y down, a counter-clockwise triangle has a negative area, unless it is mirrored. */
+    return matrix_determinant(&to_clip) > 0 ? 1 : -1;
 }
 
 /* A floor or a wall. Those are drawn first, because they fill and hide the most for the least. */
-static bool is_backdrop(const RasterPass *pass, const Placement *placement)
+static bool is_backdrop(const Placement *placement)
 {
-    const Cluster *cluster =
-        &pass->instances[placement->instance].mesh->clusters[placement->cluster];
     return placement->right - placement->left > 4 * TILE &&
-           placement->bottom - placement->top > 4 * TILE && cluster->triangle_count <= 12;
+           placement->bottom - placement->top > 4 * TILE &&
+           placed_cluster(placement)->triangle_count <= 12;
 }
 
 /* Roughly: the order saves work, and never changes a pixel. */
@@ -76,7 +73,7 @@ static int *front_to_back(const RasterPass *pass, Arena *arena)
     for (int i = 0; i < count; i++) {
         float bucket = (pass->placements[i].nearest - low) * scale;
         buckets[i] = (uint16_t)CLAMP(bucket, 0, DEPTH_BUCKETS - 1);
-        buckets[i] += is_backdrop(pass, &pass->placements[i]) ? 0 : DEPTH_BUCKETS;
+        buckets[i] += is_backdrop(&pass->placements[i]) ? 0 : DEPTH_BUCKETS;
         start[buckets[i] + 1]++;
     }
     for (int b = 0; b < 2 * DEPTH_BUCKETS; b++)
@@ -100,7 +97,7 @@ bool pass_fill_rows(RasterPass *pass, Arena *arena)
         pass->longest_row = MAX(pass->longest_row, start[row + 2]);
         start[row + 2] += start[row + 1];
     }
-    pass->listed = TAKE(arena, int32_t, start[pass->rows + 1]);
+    pass->listed = TAKE_ZEROED(arena, int32_t, start[pass->rows + 1] + MAX_LANES);
     pass->listed_columns = TAKE_ZEROED(arena, int32_t, start[pass->rows + 1] + MAX_LANES);
     if (!pass->listed || !pass->listed_columns)
         return false;

@@ -59,11 +59,18 @@ static inline Faces faces_drawn(const RasterView *view, const Instance *instance
 
 /* One cluster of one instance, with bounds on what it can draw. */
 typedef struct {
+    const Mesh *mesh;
     int instance, cluster;
     int16_t left, top, right, bottom; /* pixels, inclusive */
     float nearest;
     bool needs_clipping, has_holes;
+    int8_t dropped_area; /* triangles whose area has this sign are left out */
 } Placement;
+
+static inline const Cluster *placed_cluster(const Placement *placement)
+{
+    return &placement->mesh->clusters[placement->cluster];
+}
 
 typedef struct KeptPass KeptPass;
 
@@ -71,9 +78,8 @@ typedef struct {
     RasterView view;
     const Instance *instances;
     FloatMatrix *to_clip; /* for each instance */
-    float *back_area;   /* for each instance, the sign of a back face's area; 0 draws both faces */
-    ShiftSpace *shifts; /* for each instance, or NULL */
-    int columns, rows;  /* of tiles */
+    ShiftSpace *shifts;   /* for each instance, or NULL */
+    int columns, rows;    /* of tiles */
     Placement *placements;
     int placement_count;
     int *first_placement; /* while it is binned: where each instance has room for its own */
@@ -86,17 +92,17 @@ typedef struct {
 } RasterPass;
 
 /* Roughly, in triangles. The alpha test makes one much slower. */
-static inline int placement_work(const RasterPass *pass, const Placement *placement)
+static inline int placement_work(const Placement *placement)
 {
-    const Mesh *mesh = pass->instances[placement->instance].mesh;
-    return mesh->clusters[placement->cluster].triangle_count * (placement->has_holes ? 16 : 1);
+    return placed_cluster(placement)->triangle_count * (placement->has_holes ? 16 : 1);
 }
 
 /* Makes room for the placements. Both functions return false if there is no memory. */
 bool pass_begin(RasterPass *pass, Arena *arena, const Stage *stage, const RasterView *view);
 
-/* Fills in what the pass keeps for an instance that it may show. */
-void pass_take_instance(const RasterPass *pass, int instance);
+/* Fills in what the pass keeps for an instance that it may show. Returns the sign of a back face's
+ * area. */
+int pass_take_instance(const RasterPass *pass, int instance);
 
 /* Sorts the placements into the rows. */
 bool pass_fill_rows(RasterPass *pass, Arena *arena);

@@ -2,6 +2,8 @@
 #include "core/raster/kept.h"
 #include "core/raster/triangles.h"
 
+enum { LOOK_AHEAD = 32 };
+
 /* Cuts down the triangle in the first three corners, and returns how many the polygon has. */
 static int clip_triangle(const RasterView *view, ClipPoint corners[MAX_CLIPPED_CORNERS])
 {
@@ -108,7 +110,7 @@ static void draw_cluster(const RasterPass *pass, const Placement *placement, Til
     const RasterView view = pass->view;
     const Tile place = *tile;
     const FloatMatrix to_clip = pass->to_clip[placement->instance];
-    const Mesh *mesh = pass->instances[placement->instance].mesh;
+    const Mesh *mesh = placement->mesh;
     const Cluster cluster = mesh->clusters[placement->cluster];
     const float *positions = mesh->vertices + 4 * (size_t)cluster.first_vertex, *w = to_clip.m[3];
     bool affine = w[0] == 0 && w[1] == 0 && w[2] == 0 && w[3] == 1,
@@ -130,12 +132,8 @@ static void draw_cluster(const RasterPass *pass, const Placement *placement, Til
                               vertices + v);
     }
 
-    Faces faces = faces_drawn(&view, &pass->instances[placement->instance], cluster.material);
-    float back = pass->back_area[placement->instance];
     TriangleList list = {vertices, .count = cluster.triangle_count, .id_step = 1,
-                         .dropped_area = faces == FACES_FRONT  ? back
-                                         : faces == FACES_BACK ? -back
-                                                               : 0};
+                         .dropped_area = placement->dropped_area};
     for (int c = 0; c < 3; c++)
         list.corners[c] = mesh->corners[c] + cluster.first_triangle;
     Holes holes;
@@ -153,9 +151,23 @@ static void draw_cluster(const RasterPass *pass, const Placement *placement, Til
         clip_triangles(pass, &list, points, tile);
 }
 
-/* Whether everything under the cluster's rectangle is nearer than the cluster can be. */
-static bool is_hidden(const Placement *placement, const Tile *tile)
+/* GCC would drop a call to it, since it seems to do nothing. */
+INLINE void prefetch_cluster(const RasterPass *pass, const Placement *placement)
 {
+    const Cluster *cluster = placed_cluster(placement);
+    prefetch(&pass->to_clip[placement->instance], sizeof(FloatMatrix));
+    prefetch(placement->mesh->vertices + 4 * (size_t)cluster->first_vertex,
+             (size_t)cluster->vertex_count * 4 * sizeof(float));
+    for (int c = 0; c < 3; c++)
+        prefetch(placement->mesh->corners[c] + cluster->first_triangle,
+                 (size_t)cluster->triangle_count);
+}
+
+/* Whether everything under the cluster's rectangle is nearer than the cluster can be. */
+static bool is_hidden(const RasterPass *pass, const Placement *placement, const Tile *tile)
+{
+    if (tile->blank || !pass->view.shortcuts)
+        return false;
     int left = MAX(placement->left - tile->x, 0) & -STRIP_WIDTH,
         right = MIN(placement->right - tile->x, TILE - 1);
     int top = MAX(placement->top - tile->y, 0) & -PATCH_HEIGHT,
@@ -212,17 +224,35 @@ void simd(draw_tile)(const RasterPass *pass, int column, int row, Tile *tile)
     if (pass->kept && restore_tile(pass, index, tile))
         return;
 
-    int end = pass->row_start[row + 1];
-    for (int first = pass->row_start[row]; first < end; first += LANES) {
-        Ints columns = load_ints(pass->listed_columns + first);
-        Ints here = ((columns & 0xFFFF) <= column) & ((columns >> 16) >= column);
-        EACH_LANE_IN (lane, here & (lane_numbers() < end - first)) {
-            const Placement *placement = &pass->placements[pass->listed[first + lane]];
-            work += pass->kept ? placement_work(pass, placement) : 0;
-            if (tile->blank || !pass->view.shortcuts || !is_hidden(placement, tile))
-                draw_cluster(pass, placement, tile);
+    /* A cluster waits for the next one to be found, while its data are on their way. */
+    const Placement *waiting = NULL;
+    for (int first = pass->row_start[row], end = pass->row_start[row + 1]; first < end;) {
+        int32_t here[LOOK_AHEAD + LANES];
+        int count = 0;
+        for (; first < end && count < LOOK_AHEAD; first += LANES) {
+            Ints columns = load_ints(pass->listed_columns + first);
+            unsigned lanes =
+                mask_bits(((columns & 0xFFFF) <= column) & ((columns >> 16) >= column) &
+                          (lane_numbers() < end - first));
+            store_ints(here + count, compress(lanes, load_ints(pass->listed + first)));
+            count += __builtin_popcount(lanes);
+        }
+        for (int i = 0; i < count; i++)
+            __builtin_prefetch(&pass->placements[here[i]]);
+        for (int i = 0; i < count; i++) {
+            const Placement *placement = &pass->placements[here[i]];
+            __builtin_prefetch(placed_cluster(&pass->placements[here[MIN(i + 2, count - 1)]]));
+            work += pass->kept ? placement_work(placement) : 0;
+            if (is_hidden(pass, placement, tile))
+                continue;
+            prefetch_cluster(pass, placement);
+            if (waiting && !is_hidden(pass, waiting, tile))
+                draw_cluster(pass, waiting, tile);
+            waiting = placement;
         }
     }
+    if (waiting && !is_hidden(pass, waiting, tile))
+        draw_cluster(pass, waiting, tile);
     simd(clear_blank)(pass, tile);
     if (work >= WORTH_KEEPING)
         keep_tile(pass, index, tile);

@@ -15,28 +15,26 @@ typedef struct {
     int count;
 } Fragments;
 
-static int64_t draw_order(const RasterPass *pass, const Tile *tile, int32_t id)
+static int64_t draw_order(const Tile *tile, int32_t id)
 {
     if (id == NO_TRIANGLE)
         return -1;
     const Placement *placement = tile->drawn[id / CLUSTER_TRIANGLES];
-    const Mesh *mesh = pass->instances[placement->instance].mesh;
-    int triangle = mesh->clusters[placement->cluster].first_triangle + id % CLUSTER_TRIANGLES;
-    return (int64_t)placement->instance << 32 | mesh->order[triangle];
+    int triangle = placed_cluster(placement)->first_triangle + id % CLUSTER_TRIANGLES;
+    return (int64_t)placement->instance << 32 | placement->mesh->order[triangle];
 }
 
 /* Of two equal depths, the triangle that comes first in the scene stays. */
-__attribute__((cold, noinline)) static void break_ties(const RasterPass *pass, const Tile *tile,
-                                                       int first_pixel, unsigned lanes, int32_t id)
+__attribute__((cold, noinline)) static void break_ties(const Tile *tile, int first_pixel,
+                                                       unsigned lanes, int32_t id)
 {
-    int64_t order = draw_order(pass, tile, id);
+    int64_t order = draw_order(tile, id);
     for (int32_t *held = tile->ids + first_pixel; lanes; lanes >>= 1, held++)
-        if (lanes & 1 && order < draw_order(pass, tile, *held))
+        if (lanes & 1 && order < draw_order(tile, *held))
             *held = id;
 }
 
-INLINE void test_fragments(const RasterPass *pass, const Tile *tile, Fragments *queue,
-                           bool with_ids, const Holes *holes)
+INLINE void test_fragments(const Tile *tile, Fragments *queue, bool with_ids, const Holes *holes)
 {
     if (holes)
         simd(cut_pixels)(holes, queue->id, queue->pixel, queue->count, queue->depth);
@@ -49,7 +47,7 @@ INLINE void test_fragments(const RasterPass *pass, const Tile *tile, Fragments *
         if (with_ids) {
             ids[pixel] ^= (ids[pixel] ^ queue->id[i]) & -(depth < held);
             if (depth == held)
-                break_ties(pass, tile, pixel, 1, queue->id[i]);
+                break_ties(tile, pixel, 1, queue->id[i]);
         }
     }
     queue->count = 0;
@@ -102,8 +100,8 @@ INLINE void find_spans(const Triangles *t, unsigned i, Spans *spans)
     }
 }
 
-INLINE void test_patch(const RasterPass *pass, const Tile *tile, float *depths, int32_t *ids,
-                       ptrdiff_t pixel, Floats depth, int32_t id, bool with_ids)
+INLINE void test_patch(const Tile *tile, float *depths, int32_t *ids, ptrdiff_t pixel, Floats depth,
+                       int32_t id, bool with_ids)
 {
     Floats held = load(depths + pixel);
     store(depths + pixel, minimum(depth, held));
@@ -111,22 +109,21 @@ INLINE void test_patch(const RasterPass *pass, const Tile *tile, float *depths, 
         store_ints(ids + pixel, choose_int(depth < held, splat_int(id), load_ints(ids + pixel)));
         unsigned ties = equal_bits(depth, held);
         if (ties)
-            break_ties(pass, tile, (int)pixel, ties, id);
+            break_ties(tile, (int)pixel, ties, id);
     }
 }
 
-static void test_holed_patches(const RasterPass *pass, const Tile *tile, const Holes *holes,
-                               Patches *patches, int32_t id)
+static void test_holed_patches(const Tile *tile, const Holes *holes, Patches *patches, int32_t id)
 {
     simd(cut_patches)(holes, id % CLUSTER_TRIANGLES, patches);
     for (int n = 0; n < patches->count; n++)
-        test_patch(pass, tile, tile->depth, tile->ids, patches->first_pixels[n], patches->depths[n],
-                   id, tile->ids);
+        test_patch(tile, tile->depth, tile->ids, patches->first_pixels[n], patches->depths[n], id,
+                   tile->ids);
     patches->count = 0;
 }
 
-INLINE void draw_one(const RasterPass *pass, const Tile *tile, const Triangles *t, unsigned i,
-                     int32_t id, bool with_ids, const Holes *holes)
+INLINE void draw_one(const Tile *tile, const Triangles *t, unsigned i, int32_t id, bool with_ids,
+                     const Holes *holes)
 {
     int left = t->left[i], right = t->right[i], box_top = t->top[i], box_bottom = t->bottom[i];
     Spans spans;
@@ -160,14 +157,14 @@ INLINE void draw_one(const RasterPass *pass, const Tile *tile, const Triangles *
             Floats depth =
                 (Floats)((Ints)depth_at(base, per_1, per_2, e1, e2) | (e0 | e1 | e2) >> 31);
             if (!holes) {
-                test_patch(pass, tile, depths, ids, pixel, depth, id, with_ids);
+                test_patch(tile, depths, ids, pixel, depth, id, with_ids);
             } else {
                 /* A patch that is hidden anyway is overwritten by the next. */
                 patches.depths[patches.count] = depth;
                 patches.first_pixels[patches.count] = (int)pixel;
                 patches.count += at_most_bits(depth, load(depths + pixel)) != 0;
                 if (patches.count == ALPHA_BATCH)
-                    test_holed_patches(pass, tile, holes, &patches, id);
+                    test_holed_patches(tile, holes, &patches, id);
             }
             e0 += down[0] * PATCH_HEIGHT, e1 += down[1] * PATCH_HEIGHT,
                 e2 += down[2] * PATCH_HEIGHT;
@@ -177,7 +174,7 @@ INLINE void draw_one(const RasterPass *pass, const Tile *tile, const Triangles *
             at_top[k] += across[k] * STRIP_WIDTH;
     }
     if (patches.count)
-        test_holed_patches(pass, tile, holes, &patches, id);
+        test_holed_patches(tile, holes, &patches, id);
 }
 
 void simd(clear_blank)(const RasterPass *pass, Tile *tile)
@@ -264,11 +261,11 @@ INLINE void draw_list(const RasterPass *pass, const TriangleList *list, Tile *ti
         Ints small = ((t.right - t.left) | (t.bottom - t.top)) < SMALL;
         queue_small(&t, t.drawn & small, ids, &queue, with_ids || holes);
         if (queue.count > QUEUE)
-            test_fragments(pass, tile, &queue, with_ids, holes);
+            test_fragments(tile, &queue, with_ids, holes);
         EACH_LANE_IN (lane, t.drawn & ~small)
-            draw_one(pass, tile, &t, lane, ids[lane], with_ids, holes);
+            draw_one(tile, &t, lane, ids[lane], with_ids, holes);
     }
-    test_fragments(pass, tile, &queue, with_ids, holes);
+    test_fragments(tile, &queue, with_ids, holes);
 }
 
 /* Apart, so that solid triangles' loops keep their registers. */

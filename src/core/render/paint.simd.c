@@ -10,24 +10,16 @@ _Static_assert(4 * PAINT_ROWS == PAINT_FLOATS, "the rows fill a paint");
  * cluster that has the material. Pixels of one key are looked up together. */
 enum { KEY_COLORS = 1, KEY_MAP = 2, KEY_CLUSTER = 4, RECENT_MATERIALS = 64 };
 
-static const Material *drawn_material(const TileJob *job, int drawn)
-{
-    const Placement *placement = job->camera.drawn[drawn];
-    return job->frame->stage.instances[placement->instance]
-        .mesh->clusters[placement->cluster]
-        .material;
-}
-
 static int key_of(const TileJob *job, int drawn, int recent[RECENT_MATERIALS])
 {
     const Placement *placement = job->camera.drawn[drawn];
-    const Mesh *mesh = job->frame->stage.instances[placement->instance].mesh;
-    const Cluster *cluster = &mesh->clusters[placement->cluster];
+    const Mesh *mesh = placement->mesh;
+    const Cluster *cluster = placed_cluster(placement);
     int key = mesh->colors ? KEY_COLORS : 0;
     if (!has_color_map(mesh, cluster))
         return key;
     int *same = &recent[(uintptr_t)cluster->material / sizeof(Material) % RECENT_MATERIALS];
-    if (drawn_material(job, *same) != cluster->material)
+    if (placed_cluster(job->camera.drawn[*same])->material != cluster->material)
         *same = drawn;
     return key + KEY_MAP + KEY_CLUSTER * *same;
 }
@@ -42,9 +34,9 @@ static void set_up_paints(const TileJob *job, const Placement *placement, int fi
         STORE_ROWS(paints, places.at, PAINT_FLOATS, (Vec4s){0});
         return;
     }
-    const Mesh *mesh = job->frame->stage.instances[placement->instance].mesh;
+    const Mesh *mesh = placement->mesh;
     Barycentrics weights = simd(weights_in_tile)(job, placement, first);
-    Attributes at = load_attributes(mesh, &mesh->clusters[placement->cluster], first);
+    Attributes at = load_attributes(mesh, placed_cluster(placement), first);
     Vec4s rows[PAINT_ROWS] = {
         {weights.total.x, weights.total.y, weights.total.z, (Floats)splat_int(key)},
         plane_through(&weights, at.u),
@@ -115,7 +107,8 @@ INLINE Vec3s painted(const TileJob *job, const Paints *from, Floats x, Floats y,
     for (Ints alike; any(mapped); mapped &= ~alike) {
         int key = keys[first_lane(mapped)];
         alike = keys == key;
-        Vec3s texture = simd(color_at)(drawn_material(job, key / KEY_CLUSTER), &u, &v, alike);
+        Vec3s texture = simd(color_at)(
+            placed_cluster(job->camera.drawn[key / KEY_CLUSTER])->material, &u, &v, alike);
         color = choose3(alike, multiply3(color, texture), color);
     }
     return color;

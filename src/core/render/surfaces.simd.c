@@ -84,26 +84,33 @@ typedef struct {
     Vec3s normal, turn_1, turn_2; /* the first corner's normal, and the others' less that */
 } Corners;
 
-/* `triangles` are places in the cluster, one for each lane. */
-INLINE Corners load_corners(const Mesh *mesh, const Cluster *cluster, Ints triangles)
+/* For each lane, a triangle of the mesh and its cluster's first vertex. */
+INLINE Corners load_corners(const Mesh *mesh, const uint32_t *triangles,
+                            const uint32_t *first_vertices)
 {
-    const float *vertices = mesh->vertices + 4 * (size_t)cluster->first_vertex;
-    Vec3s positions[3], normals[3];
-    Indices places;
-    to_indices(&places, triangles);
+    Vec4s packed = LOAD_ROWS((const float *)mesh->normals, triangles, 3);
+    Vec3s positions[3], normals[] = {unpack_normals((Ints)packed.x), unpack_normals((Ints)packed.y),
+                                     unpack_normals((Ints)packed.z)};
     UNROLL
     for (int c = 0; c < 3; c++) {
         uint32_t corners[LANES];
         UNROLL
         for (int lane = 0; lane < LANES; lane++)
-            corners[lane] = (mesh->corners[c] + cluster->first_triangle)[places.at[lane]];
-        positions[c] = xyz(LOAD_ROWS(vertices, corners, 4));
-        normals[c] =
-            unpack_normals(gather_ints(mesh->normals[c] + cluster->first_triangle, triangles));
+            corners[lane] = first_vertices[lane] + mesh->corners[c][triangles[lane]];
+        positions[c] = xyz(LOAD_ROWS(mesh->vertices, corners, 4));
     }
     return (Corners){
         positions[0], sub3(positions[1], positions[0]), sub3(positions[2], positions[0]),
         normals[0],   sub3(normals[1], normals[0]),     sub3(normals[2], normals[0])};
+}
+
+/* `places` are in the cluster. */
+static Corners load_cluster_corners(const Placement *placement, Ints places)
+{
+    const Cluster *cluster = placed_cluster(placement);
+    Indices triangles = {cluster->first_triangle + places},
+            first_vertices = {splat_int(cluster->first_vertex)};
+    return load_corners(placement->mesh, triangles.at, first_vertices.at);
 }
 
 /* An arc whose ends' normals differ by `turn` rises edge · turn / 8 above its chord. Twice that
@@ -139,9 +146,7 @@ INLINE Barycentrics weights_of(const Corners *c, const float to_tile[3][4])
 
 Barycentrics simd(weights_in_tile)(const TileJob *job, const Placement *placement, int first)
 {
-    const Mesh *mesh = job->frame->stage.instances[placement->instance].mesh;
-    Corners corners =
-        load_corners(mesh, &mesh->clusters[placement->cluster], first + lane_numbers());
+    Corners corners = load_cluster_corners(placement, first + lane_numbers());
     float to_tile[3][4];
     find_to_tile(job, placement, to_tile);
     return weights_of(&corners, to_tile);
@@ -155,8 +160,7 @@ static Vec3s vertex_normals_at(const TileJob *job, const Placement *placement, I
     if (!instance->has_normals)
         return (Vec3s){0};
     const FloatMatrix *to_stage = &job->frame->transforms[placement->instance].normals;
-    Corners c =
-        load_corners(instance->mesh, &instance->mesh->clusters[placement->cluster], triangles);
+    Corners c = load_cluster_corners(placement, triangles);
     float to_tile[3][4];
     find_to_tile(job, placement, to_tile);
     Barycentrics weights = weights_of(&c, to_tile);
@@ -188,13 +192,23 @@ void simd(load_vertex_normals)(const TileJob *job, const Block *block, Vec3s *no
     }
 }
 
-static void set_up_surfaces(const TileJob *job, const Placement *placement,
-                            const float to_tile[3][4], Ints triangles, int first_slot)
+/* Visible triangles that have their slots, and wait to fill whole vectors. They are of one instance
+ * and one material. */
+typedef struct {
+    const Placement *placement; /* one of theirs */
+    uint32_t triangles[2 * CLUSTER_TRIANGLES + LANES],
+        first_vertices[2 * CLUSTER_TRIANGLES + LANES];
+    int count, first_slot;
+} Visible;
+
+static void set_up_surfaces(const TileJob *job, const Visible *visible, const float to_tile[3][4],
+                            int first)
 {
+    const Placement *placement = visible->placement;
     const Instance *instance = &job->frame->stage.instances[placement->instance];
     const SurfaceTransform *transform = &job->frame->transforms[placement->instance];
-    const Cluster *cluster = &instance->mesh->clusters[placement->cluster];
-    Corners c = load_corners(instance->mesh, cluster, triangles);
+    Corners c =
+        load_corners(placement->mesh, visible->triangles + first, visible->first_vertices + first);
 
     /* A normal is made unit later, so the weights' division can be left out. */
     Barycentrics weights = weights_of(&c, to_tile);
@@ -224,7 +238,8 @@ static void set_up_surfaces(const TileJob *job, const Placement *placement,
     const Floats at_origin[] = {normal.x, normal.y, normal.z},
                  by_1[] = {turn_1.x, turn_1.y, turn_1.z}, by_2[] = {turn_2.x, turn_2.y, turn_2.z},
                  faces[] = {face.x, face.y, face.z};
-    float *surfaces = job->worker->surfaces + (ptrdiff_t)first_slot * SURFACE_FLOATS;
+    float *surfaces =
+        job->worker->surfaces + (ptrdiff_t)(visible->first_slot + first) * SURFACE_FLOATS;
     UNROLL
     for (int axis = 0; axis < 3; axis++) {
         Vec3s plane = add3(scale3(total, at_origin[axis]),
@@ -234,48 +249,73 @@ static void set_up_surfaces(const TileJob *job, const Placement *placement,
     }
     Floats rise = bulge(times_direction(&transform->sizes, c.edge_1),
                         times_direction(&transform->sizes, c.edge_2), turn_1, turn_2);
-    Vec3 color = base_color(instance, cluster);
+    Vec3 color = base_color(instance, placed_cluster(placement));
     Vec4s last = {splat((float)color.x), splat((float)color.y), splat((float)color.z),
                   instance->receive ? rise : splat(-1)};
     STORE_ROWS(surfaces + 12, lane_numbers(), SURFACE_FLOATS, last);
 }
 
-/* Turns a cluster's marks into slots, and lists the marked triangles. Returns how many they are. */
-static int hand_out_slots(int32_t *marks, int triangle_count, int first_slot, int32_t *listed)
+static void set_up_visible(const TileJob *job, Visible *visible)
 {
-    int count = 0;
-    for (int first = 0; first < triangle_count; first += LANES) {
-        Ints visible = load_ints(marks + first) != 0;
-        store_ints(listed + count, compress(mask_bits(visible), first + lane_numbers()));
-        store_ints(marks + first, visible & (first_slot + count + count_before(visible)));
-        count += __builtin_popcount(mask_bits(visible));
+    if (!visible->count)
+        return;
+    float to_tile[3][4];
+    find_to_tile(job, visible->placement, to_tile);
+    for (int first = 0; first < visible->count; first += LANES)
+        set_up_surfaces(job, visible, to_tile, first);
+    visible->first_slot += visible->count;
+    visible->count = 0;
+}
+
+/* Turns a cluster's marks into slots, and adds the marked triangles. Returns whether there are any.
+ */
+static bool hand_out_slots(int32_t *marks, const Placement *placement, Visible *visible)
+{
+    const Cluster cluster = *placed_cluster(placement);
+    int32_t *triangles = (int32_t *)visible->triangles,
+            *first_vertices = (int32_t *)visible->first_vertices;
+    int before = visible->count, count = before;
+    for (int first = 0; first < cluster.triangle_count; first += LANES) {
+        Ints marked = load_ints(marks + first) != 0;
+        store_ints(triangles + count,
+                   compress(mask_bits(marked), cluster.first_triangle + first + lane_numbers()));
+        store_ints(first_vertices + count, splat_int(cluster.first_vertex));
+        store_ints(marks + first, marked & (visible->first_slot + count + count_before(marked)));
+        count += __builtin_popcount(mask_bits(marked));
     }
-    store_ints(listed + count, splat_int(0));
-    return count;
+    store_ints(triangles + count, splat_int(0));
+    store_ints(first_vertices + count, splat_int(0));
+    if (count == before)
+        return false;
+    visible->placement = placement, visible->count = count;
+    prefetch(placement->mesh->normals[triangles[before]],
+             (size_t)(triangles[count - 1] - triangles[before] + 1) *
+                 sizeof *placement->mesh->normals);
+    return true;
 }
 
 void simd(find_surfaces)(TileJob *job)
 {
     mark_visible(job);
     memset(job->worker->surfaces, 0, SURFACE_FLOATS * sizeof(float));
-    int next_slot = BACKGROUND_SURFACE + 1;
+    Visible visible;
+    visible.count = 0, visible.first_slot = BACKGROUND_SURFACE + 1;
     job->painted = false;
     for (int i = 0; i < job->camera.drawn_count; i++) {
         const Placement *placement = job->camera.drawn[i];
-        const Mesh *mesh = job->frame->stage.instances[placement->instance].mesh;
-        int32_t listed[CLUSTER_TRIANGLES + LANES];
-        int count =
-            hand_out_slots(job->worker->surface_of + (ptrdiff_t)i * CLUSTER_TRIANGLES,
-                           mesh->clusters[placement->cluster].triangle_count, next_slot, listed);
-        if (!count)
-            continue;
-        job->painted |= mesh->uvs || mesh->colors;
-        float to_tile[3][4];
-        find_to_tile(job, placement, to_tile);
-        for (int first = 0; first < count; first += LANES)
-            set_up_surfaces(job, placement, to_tile, load_ints(listed + first), next_slot + first);
-        next_slot += count;
+        int ahead = job->camera.drawn[MIN(i + 2, job->camera.drawn_count - 1)]->instance;
+        prefetch(&job->frame->transforms[ahead], sizeof(SurfaceTransform));
+        prefetch(&job->frame->stage.instances[ahead], sizeof(Instance));
+        if (visible.count &&
+            (visible.count > CLUSTER_TRIANGLES ||
+             visible.placement->instance != placement->instance ||
+             placed_cluster(visible.placement)->material != placed_cluster(placement)->material))
+            set_up_visible(job, &visible);
+        if (hand_out_slots(job->worker->surface_of + (ptrdiff_t)i * CLUSTER_TRIANGLES, placement,
+                           &visible))
+            job->painted |= placement->mesh->uvs || placement->mesh->colors;
     }
+    set_up_visible(job, &visible);
     job->painted &= job->frame->image.channels == 4;
     if (job->painted)
         simd(find_paints)(job);

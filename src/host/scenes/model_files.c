@@ -142,6 +142,14 @@ static bool begin_model(Waiting *waiting, Object *object, int index, SharedList 
     return ok;
 }
 
+/* Long lists repeat one model, and need not ask the system about it each time. */
+static bool has_same_source(const Object *a, const Object *b)
+{
+    return a->shape == b->shape && a->segments == b->segments && a->crease == b->crease &&
+           a->hide.node == b->hide.node &&
+           (a->path && b->path ? strcmp(a->path, b->path) == 0 : a->path == b->path);
+}
+
 bool load_model_files(void *state, Object *objects, int count, SharedList *held, int *at,
                       gn_error *error)
 {
@@ -149,7 +157,10 @@ bool load_model_files(void *state, Object *objects, int count, SharedList *held,
     bool ok = true;
     for (int i = 0; ok && i < count; i++) {
         *at = i;
-        if (objects[i].path || objects[i].shape != ABSENT)
+        if (i && (objects[i].path || objects[i].shape != ABSENT) &&
+            has_same_source(&objects[i], &objects[i - 1]))
+            objects[i].model = objects[i - 1].model;
+        else if (objects[i].path || objects[i].shape != ABSENT)
             ok = begin_model(&waiting, &objects[i], i, held, error);
         if (waiting.count == MOST_WAITING || !waiting.bitmap_count ||
             waiting.bitmap_count >= 2 * waiting.context->renderer.threads)

@@ -150,7 +150,7 @@ static void triangle_vertices(const Mesh *mesh, const Cluster *cluster, int tria
     Vec3 points[3], normals[3];
     for (int c = 0; c < 3; c++) {
         points[c] = cluster_vertex(mesh, cluster, triangle, c);
-        normals[c] = unpack_normal(mesh->normals[c][cluster->first_triangle + triangle]);
+        normals[c] = unpack_normal(mesh->normals[cluster->first_triangle + triangle][c]);
     }
     Vec3 face = vec_cross(vec_sub(points[1], points[0]), vec_sub(points[2], points[0]));
     face = vec_scale(face, 1 / fmax(vec_length(face), 1e-300));
@@ -166,7 +166,7 @@ static void triangle_vertices(const Mesh *mesh, const Cluster *cluster, int tria
     for (int c = 0; c < 3; c++)
         vertices[c] = (SurfaceVertex){{(float)points[c].x, (float)points[c].y, (float)points[c].z},
                                       inward ? pack_normal(vec_scale(normals[c], -1))
-                                             : mesh->normals[c][cluster->first_triangle + triangle],
+                                             : mesh->normals[cluster->first_triangle + triangle][c],
                                       {(float)face.x, (float)face.y, (float)face.z},
                                       {(float)outer, (float)inner}};
 }
