@@ -33,6 +33,8 @@ Matrix matrix_from_memory(const float numbers[16])
 
 Matrix matrix_rotation(Vec3 degrees)
 {
+    if (degrees.x == 0 && degrees.y == 0 && degrees.z == 0)
+        return matrix_scaling((Vec3){1, 1, 1});
     Matrix first_two = matrix_product(rotation_about(1, degrees.y), rotation_about(0, degrees.x));
     return matrix_product(rotation_about(2, degrees.z), first_two);
 }
@@ -81,9 +83,10 @@ Matrix matrix_product(Matrix a, Matrix b)
     return product;
 }
 
-static double cofactor(const Matrix *a, int row, int column)
+static inline double cofactor(const Matrix *a, int row, int column)
 {
     Vec3 rest[3];
+#pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
         const double *r = a->m[i + (i >= row)];
         rest[i] = (Vec3){r[column <= 0], r[1 + (column <= 1)], r[2 + (column <= 2)]};
@@ -95,6 +98,7 @@ static double cofactor(const Matrix *a, int row, int column)
 double matrix_determinant(const Matrix *a)
 {
     double sum = 0;
+#pragma GCC unroll 4
     for (int column = 0; column < 4; column++)
         sum += a->m[0][column] * cofactor(a, 0, column);
     return sum;
@@ -121,9 +125,9 @@ Matrix matrix_transpose(Matrix a)
 FloatMatrix matrix_rounded(Matrix a)
 {
     FloatMatrix rounded;
-    for (int row = 0; row < 4; row++)
-        for (int column = 0; column < 4; column++)
-            rounded.m[row][column] = (float)a.m[row][column];
+#pragma GCC unroll 16
+    for (int i = 0; i < 16; i++)
+        rounded.m[i / 4][i % 4] = (float)a.m[i / 4][i % 4];
     return rounded;
 }
 

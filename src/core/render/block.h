@@ -6,7 +6,7 @@
 #include "core/render/shader_link.h"
 #include "core/shadow/receive.h"
 
-enum { TILE_BLOCKS = TILE / BLOCK, CROWDED = 0 };
+enum { TILE_BLOCKS = TILE / BLOCK, CROWDED = 0, SQUARE = 2 * BLOCK };
 
 /* The triangles that a block shows, if they fit in a vector: ascending, and the last repeated. */
 typedef struct {
@@ -21,6 +21,9 @@ typedef struct {
     int sample;
     bool painted; /* its colours may come from maps or vertices */
     Palette palettes[TILE_BLOCKS][TILE_BLOCKS];
+    /* For each light, the BlockClass plus 1 of the squares of several blocks that have been tried.
+     */
+    uint8_t squares[MAX_LIGHTS][TILE / SQUARE][TILE / SQUARE];
     int ground_cluster; /* its place in camera.drawn, in a transparent frame */
 } TileJob;
 
@@ -104,7 +107,9 @@ void simd(load_surfaces)(const TileJob *job, Block *block);
 void simd(load_positions)(const TileJob *job, Block *block);
 /* As a vertex shader hands them on: unit at the corners, whichever side is seen. */
 void simd(load_vertex_normals)(const TileJob *job, const Block *block, Vec3s *normals);
-Outline simd(block_outline)(const TileJob *job, const Block *block);
+/* Of the aligned square of `size` pixels around a block of one triangle. False unless that triangle
+ * shows in all four corners. */
+bool simd(find_outline)(const TileJob *job, const Block *block, int size, Outline *outline);
 
 /* The share of the ambient light that reaches each pixel. The frame must have a `sky_light`. */
 void simd(find_open_sky)(TileJob *job, Block *block, Floats shares[BLOCK_VECTORS]);

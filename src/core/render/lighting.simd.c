@@ -76,6 +76,26 @@ static bool lift_terminator(const Block *block, const StageLight *light, const I
     return any(lifted);
 }
 
+/* A floor is mostly lit or dark over more than a block, so a larger square is tried first. */
+static BlockClass classify_flat_block(TileJob *job, const Block *block, const StageLight *light)
+{
+    const int32_t *ids = job->camera.ids;
+    Outline outline;
+    if (ids[PIXEL_INDEX(block->x, block->y)] ==
+        ids[PIXEL_INDEX(block->x & -SQUARE, block->y & -SQUARE)]) {
+        uint8_t *known =
+            &job->squares[light - job->frame->lights][block->y / SQUARE][block->x / SQUARE];
+        if (!*known)
+            *known = 1 + (simd(find_outline)(job, block, SQUARE, &outline)
+                              ? simd(classify_outline)(&light->shadow, &outline, &job->map)
+                              : MIXED);
+        if (*known - 1 != MIXED)
+            return (BlockClass)(*known - 1);
+    }
+    simd(find_outline)(job, block, BLOCK, &outline);
+    return simd(classify_outline)(&light->shadow, &outline, &job->map);
+}
+
 static void find_shadows(TileJob *job, Block *block, const StageLight *light, const Incidence *in,
                          bool smooth, Visibility *visibility)
 {
@@ -117,8 +137,7 @@ static void find_shadows(TileJob *job, Block *block, const StageLight *light, co
         receivers.vertex_normals = normals;
     }
     if (block->one_triangle && !receivers.lifts && !receivers.vertex_normals && !contact) {
-        Outline outline = simd(block_outline)(job, block);
-        BlockClass outcome = simd(classify_outline)(&light->shadow, &outline, &job->map);
+        BlockClass outcome = classify_flat_block(job, block, light);
         if (outcome != MIXED) {
             set_uniform(visibility, outcome == ALL_LIT);
             return;

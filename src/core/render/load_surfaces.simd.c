@@ -176,21 +176,26 @@ void simd(load_positions)(const TileJob *job, Block *block)
     }
 }
 
-Outline simd(block_outline)(const TileJob *job, const Block *block)
+bool simd(find_outline)(const TileJob *job, const Block *block, int size, Outline *outline)
 {
-    Outline outline = {.face = block->faces[0]};
+    int left = block->x & -size, top = block->y & -size;
+    const int32_t *ids = job->camera.ids;
+    int32_t id = ids[PIXEL_INDEX(block->x, block->y)];
+    for (int corner = 0; size > BLOCK && corner < 4; corner++)
+        if (ids[PIXEL_INDEX(left + corner % 2 * (size - 1), top + corner / 2 * (size - 1))] != id)
+            return false;
+    *outline = (Outline){.face = block->faces[0]};
     for (int n = 0; n < OUTLINE_VECTORS; n++) {
         Ints corner = lane_numbers() + n;
-        Ints x = block->x + (corner & 1) * (BLOCK - 1),
-             y = block->y + (corner >> 1 & 1) * (BLOCK - 1);
-        outline.corners[n] = position_at(&job->frame->from_screen, to_floats(x) + screen_left(job),
-                                         to_floats(y) + screen_top(job),
-                                         gather(job->camera.depth, PIXEL_INDEX(x, y)));
+        Ints x = left + (corner & 1) * (size - 1), y = top + (corner >> 1 & 1) * (size - 1);
+        outline->corners[n] = position_at(&job->frame->from_screen, to_floats(x) + screen_left(job),
+                                          to_floats(y) + screen_top(job),
+                                          gather(job->camera.depth, PIXEL_INDEX(x, y)));
         const Stage *stage = &job->frame->stage;
-        float error = (greatest(largest3(outline.corners[n])) +
+        float error = (greatest(largest3(outline->corners[n])) +
                        (stage->orthographic ? (float)stage->far : 0)) *
                       0x1p-20f;
-        outline.error = MAX(error, outline.error);
+        outline->error = MAX(error, outline->error);
     }
-    return outline;
+    return true;
 }

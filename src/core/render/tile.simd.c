@@ -64,6 +64,7 @@ void simd(draw_sample)(TileJob *job, int column, int row, int sample)
     const Frame *frame = job->frame;
     Tile *tile = &job->camera;
     job->sample = sample;
+    memset(job->squares, 0, (size_t)frame->light_count * sizeof *job->squares);
     tile->sample_x = frame->sample_offsets[sample][0];
     tile->sample_y = frame->sample_offsets[sample][1];
     simd(draw_tile)(&frame->camera, column, row, tile);

@@ -217,7 +217,8 @@ static bool read_scalar(YamlReader *reader, Node *node)
 {
     static const char *const nulls[] = {"~", "null", NULL};
     node->text = keep_text(reader, reader->event.data.scalar.value);
-    if (node->text && reader->event.data.scalar.plain_implicit && find_name(nulls, node->text) >= 0)
+    if (node->text && *node->text > '9' && reader->event.data.scalar.plain_implicit &&
+        find_name(nulls, node->text) >= 0)
         node->text = "";
     if (!reader->event.data.scalar.length && reader->event.data.scalar.plain_implicit)
         node->is_comment = is_value_in_comment(&reader->place, reader->event.start_mark);
