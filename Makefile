@@ -223,7 +223,7 @@ $(call objects,src/formats/image/png_write.c src/formats/image/png_read.c src/fo
 $(call objects,src/formats/image/image_read.c): EXACT += -fwrapv -fno-sanitize=float-cast-overflow
 
 # No pixel of a render depends on these.
-$(call objects,src/analysis/compare/compare.c src/analysis/compare/pixels.c src/analysis/compare/ssim.c): VECTORIZE := -O3
+$(call objects,src/analysis/compare/compare.c src/analysis/compare/pixels.c src/analysis/compare/ssim.c src/analysis/sheet/sheet.c): VECTORIZE := -O3
 
 $(BUILD)/obj/tests/%.o: COVERAGE :=
 

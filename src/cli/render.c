@@ -35,6 +35,10 @@ typedef struct {
     Arena movie_memory;
 
     Sources *sources;
+    /* While it watches: the context of the input that was drawn last, with its models and passes.
+     */
+    gn_context *recent;
+    int recent_input;
     LIST(FileState) written;
     bool cannot_write;
 } RenderBatch;
@@ -46,7 +50,8 @@ enum { NO_LIGHT = -1, POLL_MILLISECONDS = 100 };
 static bool open_input(RenderBatch *batch, int input, bool warns, Setup *setup, gn_error *error)
 {
     FileLog *log = &batch->sources[input].log;
-    file_log_free(log);
+    if (!setup->context)
+        file_log_free(log);
     guard_log_inputs(batch->watches ? log : NULL);
     load_setup(setup, batch->arguments, batch->inputs.paths[input], warns, error);
     batch->sources[input].are_unknown =
@@ -126,21 +131,18 @@ static bool may_replace(const RenderBatch *batch, const char *path, gn_error *er
     return true;
 }
 
-static bool write_image(const OutputPattern *pattern, const char *path, const gn_image *image,
-                        int threads, gn_error *error)
+static bool write_image(const OutputPattern *pattern, const char *path, Drawn *drawn, int threads,
+                        gn_error *error)
 {
-    if (strcmp(path, "-") == 0) {
-        Arena arena = {0};
-        Bytes file;
-        bool ok = image_encode(&arena, image, threads, &file, error) &&
-                  ((fwrite(file.bytes, 1, file.size, stdout) == file.size && fflush(stdout) == 0) ||
-                   fail_with(error, GN_ENVIRONMENT, "cannot write to standard output: %s",
-                             strerror(errno)));
-        arena_free(&arena);
-        return ok;
-    }
+    const Bytes *file = &drawn->file;
+    if (!file->bytes && !image_encode(&drawn->memory, &drawn->image, threads, &drawn->file, error))
+        return false;
+    if (strcmp(path, "-") == 0)
+        return (fwrite(file->bytes, 1, file->size, stdout) == file->size && fflush(stdout) == 0) ||
+               fail_with(error, GN_ENVIRONMENT, "cannot write to standard output: %s",
+                         strerror(errno));
     return (pattern->is_literal || create_folder_of(path, error)) &&
-           gn_image_write(path, image, threads, error);
+           file_replace(path, file, 1, error);
 }
 
 /* A WebP file without a number gathers all frames, and is written at the last. */
@@ -166,10 +168,11 @@ static bool write_webp(RenderBatch *batch, const char *path, const gn_image *ima
            file_replace(path, file, 2, error);
 }
 
-/* For a light, it is that light's mask. The image may be drawn already, and is freed. */
+/* For a light, it is that light's mask. The picture may be drawn already, and is freed. */
 static bool render_picture(RenderBatch *batch, gn_context *context, gn_scene *scene, int input,
-                           int frame, int light, gn_image *image, gn_error *error)
+                           int frame, int light, Drawn *drawn, gn_error *error)
 {
+    gn_image *image = &drawn->image;
     const OutputPattern *pattern = light == NO_LIGHT ? &batch->picture : &batch->mask;
     OutputPath path = output_path(pattern, &batch->inputs, input, frame, light);
     gn_render_options options = batch->options;
@@ -186,9 +189,9 @@ static bool render_picture(RenderBatch *batch, gn_context *context, gn_scene *sc
     bool is_webp = ends_with(path.text, ".webp"),
          is_last = !is_webp || pattern->number || frame == batch->inputs.frames - 1;
     batch->cannot_write = ok && !(is_webp ? write_webp(batch, path.text, image, is_last, error)
-                                          : write_image(pattern, path.text, image,
+                                          : write_image(pattern, path.text, drawn,
                                                         gn_context_threads(context), error));
-    gn_image_free(image);
+    drawn_free(drawn);
     if (!ok || batch->cannot_write)
         return false;
     if (!is_last)
@@ -205,13 +208,15 @@ static bool render_picture(RenderBatch *batch, gn_context *context, gn_scene *sc
 static bool render_input(RenderBatch *batch, int input, gn_error *error)
 {
     size_t frames = (size_t)batch->inputs.frames, total = frames * (size_t)batch->inputs.count;
-    Setup setup = {0};
+    if (batch->recent_input != input || batch->sources[input].log.has_later_change)
+        gn_context_destroy(batch->recent), batch->recent = NULL;
+    Setup setup = {.context = batch->recent};
     batch->movie.count = 0;
     bool ok = open_input(batch, input, true, &setup, error);
     if (ok)
-        setup.context->renderer.kept.is_on = frames > 1 || batch->mask.text;
-    FrameGroup group = {0};
-    int size = ok && !batch->gl ? frame_group_size(setup.context, setup.scene, (int)frames) : 1;
+        setup.context->renderer.kept.is_on = frames > 1 || batch->mask.text || batch->watches;
+    FrameGroup group = {.frames = (int)frames, .encodes = !ends_with(batch->picture.text, ".webp")};
+    int size = ok && !batch->gl ? MIN(gn_context_threads(setup.context), (int)frames) : 1;
     batch->options.type = batch->picture.type;
     for (int first = 0; ok && first < (int)frames; first += size) {
         int count = MIN(size, (int)frames - first);
@@ -226,11 +231,13 @@ static bool render_input(RenderBatch *batch, int input, gn_error *error)
             int masks = batch->mask.text ? gn_scene_light_count(group.scenes[i]) : 0;
             for (int light = NO_LIGHT; ok && light < masks; light++)
                 ok = render_picture(batch, setup.context, group.scenes[i], input, first + i, light,
-                                    &group.images[i], error);
+                                    &group.pictures[i], error);
         }
         frame_group_empty(&group);
     }
     frame_group_free(&group);
+    if (batch->watches)
+        batch->recent = setup.context, batch->recent_input = input, setup.context = NULL;
     close_setup(&setup);
     hide_progress();
     return ok;
@@ -346,6 +353,7 @@ static bool run(Setup *setup, const Arguments *arguments, gn_error *error)
     guard_log_inputs(NULL);
     for (int input = 0; batch.sources && input < batch.inputs.count; input++)
         file_log_free(&batch.sources[input].log);
+    gn_context_destroy(batch.recent);
     free(batch.written.items);
     arena_free(&batch.movie_memory);
     arena_free(memory);

@@ -112,7 +112,7 @@ static bool uses_gl(const Arguments *arguments)
 bool load_setup(Setup *setup, const Arguments *arguments, const char *path, bool warns,
                 gn_error *error)
 {
-    if (!open_context(setup, arguments, error))
+    if (!setup->context && !open_context(setup, arguments, error))
         return false;
     setup->context->options.warn = warns ? print_warning : NULL;
     setup->scene =

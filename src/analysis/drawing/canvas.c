@@ -3,13 +3,20 @@
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wunused-function"
 #include <stb_easy_font.h>
+#include <string.h>
 #pragma GCC diagnostic pop
 
 void canvas_fill(const gn_image *canvas, Rectangle area, Ink ink)
 {
-    for (int y = MAX(area.y, 0); y < MIN(area.y + area.height, canvas->height); y++)
-        for (int x = MAX(area.x, 0); x < MIN(area.x + area.width, canvas->width); x++)
-            *canvas_at(canvas, x, y) = ink;
+    int left = MAX(area.x, 0), width = MIN(area.x + area.width, canvas->width) - left;
+    int top = MAX(area.y, 0), end = MIN(area.y + area.height, canvas->height);
+    if (width <= 0 || top >= end)
+        return;
+    Ink *first = canvas_at(canvas, left, top);
+    for (int x = 0; x < width; x++)
+        first[x] = ink;
+    for (int y = top + 1; y < end; y++)
+        memcpy(canvas_at(canvas, left, y), first, (size_t)width * sizeof *first);
 }
 
 void canvas_outline(const gn_image *canvas, Rectangle area, Ink ink)

@@ -1,7 +1,8 @@
 #include "analysis/sheet/sheet.h"
 
-#include <stdlib.h>
 #include <string.h>
+
+#include "core/base/arena.h"
 
 enum { MARGIN = 8, GAP = 4, LEAST_CELL_WIDTH = 96, MOST_LABEL_WIDTH = 400 };
 
@@ -71,7 +72,9 @@ void sheet_put_picture(const Sheet *sheet, int index, const gn_image *picture)
     bool fits = picture->width == area.width && picture->height == area.height;
     for (int y = 0; y < area.height; y++) {
         Ink *row = canvas_at(&sheet->image, area.x, area.y + y);
-        for (int x = 0; x < area.width; x++)
+        if (fits && picture->channels == 4)
+            drop_alpha(image_row(picture, y), area.width - 1, (uint8_t *)row);
+        for (int x = fits && picture->channels == 4 ? area.width - 1 : 0; x < area.width; x++)
             row[x] =
                 fits ? ink_at(picture, x, y) : stretched(picture, x, y, area.width, area.height);
     }
@@ -84,16 +87,22 @@ void sheet_center_crop(Sheet *sheet, int x, int y)
     crop->y = CLAMP(y - crop->height / 2, 0, sheet->height - crop->height);
 }
 
-/* The variance of a pixel among the pictures, times the square of their number. */
-static int64_t disagreement(const Sheet *sheet, const Ink *const corners[], ptrdiff_t at)
+enum { SPAN = 64 };
+
+/* For up to SPAN pixels from (x, y): the variance among the pictures, times the square of their
+ * number. */
+static void find_disagreement(const Sheet *sheet, int x, int y, int count, int64_t *results)
 {
-    int64_t sums[3] = {0}, squares = 0;
+    uint32_t sums[3 * SPAN] = {0}, squares[3 * SPAN] = {0};
     for (int i = 0; i < sheet->count; i++) {
-        Ink ink = corners[i][at];
-        sums[0] += ink.r, sums[1] += ink.g, sums[2] += ink.b;
-        squares += ink.r * ink.r + ink.g * ink.g + ink.b * ink.b;
+        Rectangle area = picture_area(sheet, i);
+        const uint8_t *values = (const uint8_t *)canvas_at(&sheet->image, area.x + x, area.y + y);
+        for (int k = 0; k < 3 * count; k++)
+            sums[k] += values[k], squares[k] += (uint32_t)(values[k] * values[k]);
     }
-    return sheet->count * squares - sums[0] * sums[0] - sums[1] * sums[1] - sums[2] * sums[2];
+    for (int i = 0; i < count; i++)
+        for (int k = 3 * i; k < 3 * i + 3; k++)
+            results[i] += (int64_t)sheet->count * squares[k] - (int64_t)sums[k] * sums[k];
 }
 
 /* `table` holds, for each corner of a pixel, the sum of all that is above and to the left. */
@@ -106,18 +115,16 @@ static int64_t area_sum(const int64_t *table, int stride, Rectangle area)
 bool sheet_find_crop(Sheet *sheet, gn_error *error)
 {
     int stride = sheet->width + 1;
-    int64_t *table = calloc((size_t)stride * (size_t)(sheet->height + 1), sizeof *table);
-    const Ink **corners = calloc((size_t)sheet->count, sizeof(const Ink *[1]));
-    if (!table || !corners)
-        return free(table), free(corners), fail_memory(error);
-    for (int i = 0; i < sheet->count; i++)
-        corners[i] = canvas_at(&sheet->image, picture_area(sheet, i).x, picture_area(sheet, i).y);
+    Arena arena = {0};
+    int64_t *table = TAKE_ZEROED(&arena, int64_t, (size_t)stride * (size_t)(sheet->height + 1));
+    if (!table)
+        return fail_memory(error);
     for (int y = 0; y < sheet->height; y++) {
-        int64_t row = 0;
-        for (int x = 0; x < sheet->width; x++) {
-            row += disagreement(sheet, corners, (ptrdiff_t)y * sheet->image.width + x);
-            table[(y + 1) * stride + x + 1] = table[y * stride + x + 1] + row;
-        }
+        int64_t *row = table + (y + 1) * stride + 1, sum = 0;
+        for (int x = 0; x < sheet->width; x += SPAN)
+            find_disagreement(sheet, x, y, MIN(sheet->width - x, SPAN), row + x);
+        for (int x = 0; x < sheet->width; x++)
+            sum += row[x], row[x] = row[x - stride] + sum;
     }
     sheet_center_crop(sheet, sheet->width / 2, sheet->height / 2);
     int64_t most = 0;
@@ -131,8 +138,7 @@ bool sheet_find_crop(Sheet *sheet, gn_error *error)
             if (sum > most)
                 most = sum, sheet->crop = at;
         }
-    free(table);
-    free(corners);
+    arena_free(&arena);
     return true;
 }
 
@@ -147,11 +153,13 @@ void sheet_put_crop(const Sheet *sheet, int index, const gn_image *detail)
             memcpy(row, row - canvas->width, (size_t)picture.width * sizeof *row);
             continue;
         }
-        for (int x = 0; x < picture.width; x++)
-            row[x] = detail ? stretched(detail, crop.x * zoom + x, crop.y * zoom + y,
-                                        picture.width * zoom, picture.height * zoom)
-                            : *canvas_at(canvas, picture.x + crop.x + x / zoom,
-                                         picture.y + crop.y + y / zoom);
+        for (int x = 0; detail && x < picture.width; x++)
+            row[x] = stretched(detail, crop.x * zoom + x, crop.y * zoom + y, picture.width * zoom,
+                               picture.height * zoom);
+        const Ink *from = canvas_at(canvas, picture.x + crop.x, picture.y + crop.y + y / zoom);
+        for (int x = 0; !detail && x < picture.width; from++)
+            for (int end = MIN(x + zoom, picture.width); x < end; x++)
+                row[x] = *from;
     }
     canvas_outline(canvas,
                    (Rectangle){picture.x + crop.x - 1, picture.y + crop.y - 1, crop.width + 2,

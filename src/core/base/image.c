@@ -40,3 +40,15 @@ void image_row_to_floats(const gn_image *image, int y, float *values)
         for (int i = 0; i < count; i++)
             values[i] = (float)((const uint8_t *)row)[i] / UINT8_MAX;
 }
+
+bool drop_alpha(const uint8_t *row, int width, uint8_t *packed)
+{
+    uint32_t shared = UINT32_MAX, pixel;
+#pragma GCC unroll 8
+    for (size_t x = 0; x < (size_t)width; x++) {
+        memcpy(&pixel, row + 4 * x, sizeof pixel);
+        memcpy(packed + 3 * x, &pixel, sizeof pixel);
+        shared &= pixel;
+    }
+    return ((uint8_t *)&shared)[3] == 255;
+}

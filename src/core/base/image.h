@@ -26,3 +26,6 @@ static inline void *image_row(const gn_image *image, int y)
 
 /* One row's values as floats, integers scaled to 0..1. */
 void image_row_to_floats(const gn_image *image, int y, float *values);
+
+/* RGBA bytes as RGB. It writes one byte too many. Returns whether they are opaque. */
+bool drop_alpha(const uint8_t *row, int width, uint8_t *packed);

@@ -24,14 +24,15 @@ static uint32_t adler_with(uint32_t adler, const Strip *strip)
     return (uint32_t)(high % ADLER_MODULUS << 16 | low % ADLER_MODULUS);
 }
 
-static uint8_t *join(const Strip *strips, size_t count, size_t *size)
+static uint8_t *join(Arena *arena, const Strip *strips, size_t count, size_t margin, size_t *size)
 {
     *size = 2 + 4;
     for (size_t i = 0; i < count; i++)
         *size += strips[i].size;
-    uint8_t *out = malloc(*size), *at = out;
+    uint8_t *out = TAKE(arena, uint8_t, *size + 2 * margin);
     if (!out)
         return NULL;
+    uint8_t *at = out += margin;
     *at++ = 0x78, *at++ = 0x01;
     uint32_t adler = 1;
     for (size_t i = 0; i < count; i++) {
@@ -57,7 +58,7 @@ static bool compress_strip(const Strips *strips, size_t index, uint8_t *scratch,
     return strip->bytes && memcpy(strip->bytes, out, size);
 }
 
-uint8_t *zlib_compress_strips(Strips strips, int threads, size_t *compressed_size)
+uint8_t *zlib_compress_strips(Arena *arena, Strips strips, int threads, size_t *compressed_size)
 {
     Strip *deflated = calloc(strips.count, sizeof *deflated);
     if (!deflated)
@@ -71,7 +72,7 @@ uint8_t *zlib_compress_strips(Strips strips, int threads, size_t *compressed_siz
             ok = ok && scratch && compress_strip(&strips, i, scratch, &deflated[i]);
         free(scratch);
     }
-    uint8_t *out = ok ? join(deflated, strips.count, compressed_size) : NULL;
+    uint8_t *out = ok ? join(arena, deflated, strips.count, strips.margin, compressed_size) : NULL;
     for (size_t i = 0; i < strips.count; i++)
         free(deflated[i].bytes);
     free(deflated);
@@ -86,9 +87,11 @@ static Bytes part_of(const void *whole, size_t strip, uint8_t *room)
                    MIN(all->size - strip * STRIP_BYTES, STRIP_BYTES)};
 }
 
-uint8_t *zlib_compress(const uint8_t *bytes, size_t size, int threads, size_t *compressed_size)
+uint8_t *zlib_compress(Arena *arena, const uint8_t *bytes, size_t size, int threads,
+                       size_t *compressed_size)
 {
     Bytes all = {(const char *)bytes, size};
-    return zlib_compress_strips((Strips){part_of, &all, (size - 1) / STRIP_BYTES + 1, STRIP_BYTES},
+    return zlib_compress_strips(arena,
+                                (Strips){part_of, &all, (size - 1) / STRIP_BYTES + 1, STRIP_BYTES},
                                 threads, compressed_size);
 }

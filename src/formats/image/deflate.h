@@ -1,6 +1,7 @@
 /* zlib streams, by ISA-L or, where a build has none, by zlib. */
 #pragma once
 
+#include "core/base/arena.h"
 #include "core/base/text.h"
 
 #include <stdint.h>
@@ -15,11 +16,13 @@ typedef struct {
     StripSource *get;
     const void *source;
     size_t count, longest;
+    size_t margin; /* room that is left before the stream, and after it */
 } Strips;
 
-/* One zlib stream of all the strips, to free(). NULL if there is no memory. */
-uint8_t *zlib_compress_strips(Strips strips, int threads, size_t *compressed_size);
-uint8_t *zlib_compress(const uint8_t *bytes, size_t size, int threads, size_t *compressed_size);
+/* One zlib stream of all the strips, in the arena. NULL if there is no memory. */
+uint8_t *zlib_compress_strips(Arena *arena, Strips strips, int threads, size_t *compressed_size);
+uint8_t *zlib_compress(Arena *arena, const uint8_t *bytes, size_t size, int threads,
+                       size_t *compressed_size);
 
 /* Four bytes, the highest first, as zlib and PNG have them. Returns their end. */
 static inline uint8_t *put_word(uint8_t *at, size_t word)

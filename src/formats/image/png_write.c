@@ -20,19 +20,6 @@ typedef struct {
     atomic_bool *needs_alpha; /* set if the file leaves it out, and a pixel is not opaque */
 } Filtered;
 
-/* Writes a byte past the row's end. Returns whether it is opaque. */
-static bool drop_alpha(const uint8_t *row, int width, uint8_t *packed)
-{
-    uint32_t shared = UINT32_MAX, pixel;
-#pragma GCC unroll 8
-    for (size_t x = 0; x < (size_t)width; x++) {
-        memcpy(&pixel, row + 4 * x, sizeof pixel);
-        memcpy(packed + 3 * x, &pixel, sizeof pixel);
-        shared &= pixel;
-    }
-    return ((uint8_t *)&shared)[3] == 255;
-}
-
 /* The room holds the strip, and then two rows without their alpha. */
 static Bytes filter_strip(const void *source, size_t strip, uint8_t *room)
 {
@@ -60,50 +47,48 @@ static Bytes filter_strip(const void *source, size_t strip, uint8_t *room)
     return (Bytes){(const char *)room, (size_t)(at - room)};
 }
 
-/* Most pictures are opaque, so they are first tried without alpha. */
-static uint8_t *compress_rows(const gn_image *image, int threads, int *channels, size_t *size)
+/* Frames the data at `at`, which start with the chunk's type. Returns the chunk's end. */
+static uint8_t *close_chunk(uint8_t *at, size_t size)
 {
-    atomic_bool needs_alpha = false;
-    size_t row_room = image_row_bytes(image) + 1;
-    Filtered filtered = {image, *channels, (int)(STRIP_BYTES / row_room) + 1, &needs_alpha};
-    uint8_t *data = zlib_compress_strips((Strips){filter_strip, &filtered,
-                                                  (size_t)divide_up(image->height, filtered.rows),
-                                                  row_room * ((size_t)filtered.rows + 2)},
-                                         threads, size);
-    if (!needs_alpha)
-        return data;
-    free(data);
-    ++*channels;
-    return compress_rows(image, threads, channels, size);
+    put_word(at - 4, size - 4);
+    return put_word(at + size, crc_of((Bytes){(const char *)at, size}));
 }
 
 /* `start` is the chunk's type, and perhaps the first of its data. */
 static uint8_t *put_chunk(uint8_t *at, Bytes start, const void *data, size_t size)
 {
-    at = memcpy(put_word(at, start.size - 4 + size), start.bytes, start.size);
-    memcpy(at + start.size, data, size);
-    size += start.size;
-    return put_word(at + size, crc_of((Bytes){(const char *)at, size}));
+    memcpy(at + 4, start.bytes, start.size);
+    memcpy(at + 4 + start.size, data, size);
+    return close_chunk(at + 4, start.size + size);
 }
 
+/* Most pictures are opaque, so they are first tried without alpha. */
 bool png_encode(Arena *arena, const gn_image *image, const char *stamp, int threads, Bytes *file,
                 gn_error *error)
 {
     static const uint8_t color_types[] = {0, 0, 4, 2, 6};
-    int channels = MIN(image->channels, 3);
-    size_t size;
-    uint8_t *data = compress_rows(image, threads, &channels, &size);
-    uint8_t *start = data ? TAKE(arena, uint8_t, size + (stamp ? strlen(stamp) : 0) + 80) : NULL;
-    if (start) {
-        uint8_t header[13] = {[8] = 8, color_types[channels]};
-        put_word(put_word(header, (size_t)image->width), (size_t)image->height);
-        memcpy(start, PNG_SIGNATURE, sizeof PNG_SIGNATURE);
-        uint8_t *at = put_chunk(start + 8, (Bytes){"IHDR", 4}, header, sizeof header);
-        if (stamp)
-            at = put_chunk(at, (Bytes){STAMP_CHUNK, sizeof STAMP_CHUNK}, stamp, strlen(stamp));
-        at = put_chunk(put_chunk(at, (Bytes){"IDAT", 4}, data, size), (Bytes){"IEND", 4}, "", 0);
-        *file = (Bytes){(const char *)start, (size_t)(at - start)};
-    }
-    free(data);
-    return start || fail_memory(error);
+    uint8_t header[13] = {[8] = 8}, *data;
+    size_t row_room = image_row_bytes(image) + 1, size;
+    size_t lead =
+        8 + (12 + sizeof header) + (stamp ? 8 + sizeof STAMP_CHUNK + strlen(stamp) : 0) + 8;
+    atomic_bool needs_alpha = false;
+    Filtered filtered = {image, MIN(image->channels, 3), (int)(STRIP_BYTES / row_room) + 1,
+                         &needs_alpha};
+    Strips strips = {filter_strip, &filtered, (size_t)divide_up(image->height, filtered.rows),
+                     row_room * ((size_t)filtered.rows + 2), lead};
+    while ((data = zlib_compress_strips(arena, strips, threads, &size)) &&
+           atomic_exchange(&needs_alpha, false))
+        filtered.channels++;
+    if (!data)
+        return fail_memory(error);
+    put_word(put_word(header, (size_t)image->width), (size_t)image->height);
+    header[9] = color_types[filtered.channels];
+    uint8_t *start = memcpy(data - lead, PNG_SIGNATURE, sizeof PNG_SIGNATURE);
+    uint8_t *at = put_chunk(start + 8, (Bytes){"IHDR", 4}, header, sizeof header);
+    if (stamp)
+        put_chunk(at, (Bytes){STAMP_CHUNK, sizeof STAMP_CHUNK}, stamp, strlen(stamp));
+    at = close_chunk(memcpy(data - 4, (const uint8_t[]){'I', 'D', 'A', 'T'}, 4), 4 + size);
+    at = put_chunk(at, (Bytes){"IEND", 4}, "", 0);
+    *file = (Bytes){(const char *)start, (size_t)(at - start)};
+    return true;
 }

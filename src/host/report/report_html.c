@@ -58,15 +58,16 @@ static void put_values(FILE *out, const gn_image *image)
     static const char *const types[] = {
         [GN_UINT8] = "uint8", [GN_UINT16] = "uint16", [GN_FLOAT] = "float"};
     size_t size;
-    uint8_t *values =
-        zlib_compress(image->pixels, image_row_bytes(image) * (size_t)image->height, 1, &size);
-    if (!values)
-        return;
-    fprintf(out, " data-type=\"%s\" data-channels=\"%d\" data-values=\"", types[image->type],
-            image->channels);
-    put_base64(out, values, size);
-    fputc('"', out);
-    free(values);
+    Arena arena = {0};
+    uint8_t *values = zlib_compress(&arena, image->pixels,
+                                    image_row_bytes(image) * (size_t)image->height, 1, &size);
+    if (values) {
+        fprintf(out, " data-type=\"%s\" data-channels=\"%d\" data-values=\"", types[image->type],
+                image->channels);
+        put_base64(out, values, size);
+        fputc('"', out);
+    }
+    arena_free(&arena);
 }
 
 static void begin_figure(FILE *out, const char *role)

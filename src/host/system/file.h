@@ -76,7 +76,8 @@ typedef struct {
 /* A zeroed log is empty. */
 typedef struct {
     LIST(LoggedFile) files;
-    bool incomplete; /* there was no memory for an entry */
+    bool has_later_change; /* some refresh found one in a file other than the first */
+    bool incomplete;       /* there was no memory for an entry */
 } FileLog;
 
 /* Takes each file's state anew, and tells whether one differs. */

@@ -33,7 +33,9 @@ bool file_log_refresh(FileLog *log)
     for (size_t i = 0; i < log->files.count; i++) {
         LoggedFile *file = &log->files.items[i];
         FileState now = file_state(file->path);
-        changed |= memcmp(&now, &file->state, sizeof now) != 0;
+        bool differs = memcmp(&now, &file->state, sizeof now) != 0;
+        changed |= differs;
+        log->has_later_change |= differs && i > 0;
         file->state = now;
     }
     return changed;

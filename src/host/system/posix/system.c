@@ -2,6 +2,7 @@
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier) */
 #endif
 #include "core/base/maths.h"
+#include "core/base/parallel.h"
 #include "core/base/threads.h"
 #include "host/system/platform.h"
 
@@ -26,6 +27,13 @@ char **system_start(char **arguments)
     return arguments;
 }
 
+#if defined(__linux__) && defined(_OPENMP)
+static void idle(void *job, int index)
+{
+    (void)job, (void)index;
+}
+#endif
+
 /* In a virtual machine, Linux may start a thread on the CPU of its parent, where each then spins
  * for milliseconds while it waits for the other. With one thread too many, OpenMP sleeps instead.
  */
@@ -48,6 +56,8 @@ void system_start_threads(int count)
                 sched_setaffinity(0, sizeof allowed, &allowed);
         }
     }
+    /* That ends the spare one, and leaves the others awake. */
+    in_parallel(count, count, idle, NULL);
 #else
     (void)count;
 #endif
