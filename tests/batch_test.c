@@ -145,7 +145,12 @@ TEST(watching_follows_every_file_and_outlives_errors)
         "cmp out.png first.png || exit 1\n"
         "cp b.obj later.obj; await 2 out.png; cp out.png second.png\n"
         "cp first.png a.png; await 3 out.png\n"
-        "! cmp out.png second.png\n");
+        "! cmp out.png second.png || exit 1\n"
+        /* The model stays loaded while only the scene changes, and its files are still followed. */
+        "echo 'objects: [{mesh: later.obj, rotate: [0, 9, 0]}]' >new; mv new s.yaml; await 4 "
+        "out.png\n"
+        "cp second.png a.png; await 5 out.png\n" RENDER
+        "s.yaml -o fresh.png && cmp out.png fresh.png\n");
     here(0, "sh watch.sh || { cat log; false; }");
 }
 

@@ -39,11 +39,13 @@ static const char *random_shadow(int filter)
 static const char *random_light(int filter)
 {
     const char *shadow = random_shadow(filter), *type = PICK("spot", "point");
+    const char *size = PICK("0.1", "0.3", "0.9");
     if (random_below(2))
-        return text_of("{type: %s, position: %s, direction: [0.1, -1, 0], cone: 100, shadow: {%s}}",
-                       type, random_vector(2, 3, 8), shadow);
+        return text_of("{type: %s, position: %s, direction: [0.1, -1, 0], cone: 100, radius: %s, "
+                       "shadow: {%s}}",
+                       type, random_vector(2, 3, 8), size, shadow);
     const char *frustum = PICK("auto", "{width: 7, depth: 9}");
-    return text_of("{angle: 3, direction: %s, shadow: {%s, frustum: %s}}",
+    return text_of("{angle: %g, direction: %s, shadow: {%s, frustum: %s}}", 30 * strtod(size, NULL),
                    random_vector(1, -1, -0.2), shadow, frustum);
 }
 

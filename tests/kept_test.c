@@ -110,7 +110,9 @@ TEST(both_readers_get_back_what_the_writer_was_given)
         size_t size = image_row_bytes(&image) * (size_t)image.height;
         uint8_t *bytes = image.pixels;
         for (size_t i = 0; i < size; i++)
-            bytes[i] = (uint8_t)(is_opaque && i % 4 == 3 ? 255 : random_below(255));
+            bytes[i] = (uint8_t)(round % 4 == 3 && i % 4 == 3 ? 255 : random_below(255));
+        /* Only the last strip finds out that it needs alpha. */
+        bytes[size - 1] = is_opaque ? 255 : 254;
         Bytes file;
         assert_ok(png_encode(&test_memory, &image, PICTURE_STAMP, 2, &file, &error));
         assert_true(png_decode_own(file, &own));

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Times every feature: as a whole command (best of three, with its peak memory), and where it draws
 # a frame, through the library too. Needs GNU time.
-# usage: tools/bench.sh [filters | lights | views | scenes | scaling | llvmpipe | files | commands]...
+# usage: tools/bench.sh [filters | lights | views | features | scenes | scaling | llvmpipe | files | commands]...
 set -euo pipefail
 cd "$(dirname "$0")/.."
 gnomon=${GNOMON:-build/gnomon}
@@ -58,6 +58,18 @@ views() {
     frame_row transparent "$pergola" --size 1920x1080 --set image.transparent=true
 }
 
+features() {
+    for scene in "$pergola" "$made"/{foliage,triangles-1m,objects-50k}.yaml; do
+        local name=${scene##*/}
+        frame_row "${name%.*}, soft" "$scene" --size 1920x1080 --filter soft
+        frame_row "${name%.*}, sky" "$scene" --size 1920x1080 --filter hard --set ambient.occlusion=1
+        for engine in three babylon playcanvas; do
+            frame_row "${name%.*}, $engine" "$scene" --size 1920x1080 --filter "$engine"
+        done
+        command_row "${name%.*}, tune" tune "$scene" --size 960x540 --filter three
+    done
+}
+
 scenes() {
     for name in tiny foliage needles overdraw penumbra; do
         frame_row "$name" "$made/$name.yaml"
@@ -109,7 +121,7 @@ commands() {
     command_row "shader check, a file" shader check "$made/tent5.glsl" --against tent5 --driver software
 }
 
-[ $# -gt 0 ] || set -- filters lights views scenes scaling llvmpipe files commands
+[ $# -gt 0 ] || set -- filters lights views features scenes scaling llvmpipe files commands
 for part in "$@"; do
     printf '\n%-28s%12s%8s%10s\n' "== $part" "command ms" MB "frame ms"
     "$part"

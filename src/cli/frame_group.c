@@ -15,7 +15,7 @@ void frame_group_draw(FrameGroup *group, int count, const gn_context *context,
     int threads = gn_context_threads(context);
     for (int i = 0; i < count; i++)
         if (2 * count <= threads || count < 2 ||
-            !goes_side_by_side(group->scenes[i], (size_t)group->frames, threads))
+            !goes_side_by_side(group->scenes[i], (size_t)count, threads))
             return;
     options.progress = NULL;
 #pragma omp parallel for num_threads(count)
