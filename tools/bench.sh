@@ -64,9 +64,9 @@ features() {
         frame_row "${name%.*}, soft" "$scene" --size 1920x1080 --filter soft
         frame_row "${name%.*}, sky" "$scene" --size 1920x1080 --filter hard --set ambient.occlusion=1
         for engine in three babylon playcanvas; do
-            frame_row "${name%.*}, $engine" "$scene" --size 1920x1080 --filter "$engine"
+            frame_row "${name%.*}, $engine" "$scene" --size 1920x1080 --set "shadow.$engine={}"
         done
-        command_row "${name%.*}, tune" tune "$scene" --size 960x540 --filter three
+        command_row "${name%.*}, tune" tune "$scene" --size 960x540 --set "shadow.three={}"
     done
 }
 
