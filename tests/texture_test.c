@@ -473,6 +473,54 @@ TEST(the_driver_draws_materials_as_gnomon_does)
     gl_close(gl);
 }
 
+static uint32_t blobs(int x, int y)
+{
+    return rgba(255, 255, 255, (int)CLAMP(128 + 900 * sin(x * 0.21) * cos(y * 0.13), 0, 255));
+}
+
+static Mapping random_mapping(void)
+{
+    static const Wrap wraps[] = {WRAP_EDGE, WRAP_REPEAT, WRAP_MIRROR};
+    int width = 1 + random_below(200), height = 1 + random_below(200);
+    Mapping mapping = mapped(width, height, blobs, !random_below(3)).color_map;
+    for (int axis = 0; axis < 2; axis++) {
+        mapping.wrap[axis] = wraps[random_below(3)];
+        for (int k = 0; k < 3 && random_below(4); k++)
+            mapping.transform[axis][k] = (float)random_between(-2, 2);
+    }
+    return mapping;
+}
+
+TEST(exact_shadows_skip_only_the_alpha_tests_that_cannot_matter)
+{
+    static const char *const lights[] = {"{direction: [0.6, -1, 0.3], angle: 0.5}",
+                                         "{direction: [1, -0.4, 0], angle: 6}",
+                                         "{type: point, position: [0.2, 1.1, 0], radius: 0.3}",
+                                         "{type: point, position: [0, 4, 1], radius: 0.1}"};
+    seed_random(21);
+    for (int round = 0; round < 24; round++) {
+        Material material = plain_material("");
+        material.cutoff = round % 6 == 5 ? 1 : random_between(0.05, 0.6);
+        material.color_map = random_mapping();
+        if (round % 3 == 1)
+            material.alpha_map = random_mapping();
+        Geometry geometry = grid(1 + round % 5, NULL);
+        for (size_t i = 0; round % 3 == 2 && i < geometry.positions.count; i++)
+            assert_true(
+                PUSH(geometry.colors, (VertexColor){1, 1, 1, (float)random_between(0.3, 1.5)}));
+        const Model *model = coated(geometry, &material);
+        const char *settings = text_of(
+            "image={width: 80, height: 60};lights.0=%s;shadow.filter=soft", lights[round % 4]);
+        gn_image plain = draw_by((Way){GN_VIEW_VISIBILITY, &(gn_context_options){1}}, model,
+                                 OVER_A_FLOOR, settings);
+        for (const char *const *isa = usable_isas(); *isa; isa++) {
+            gn_image fast = draw_by((Way){GN_VIEW_VISIBILITY, &(gn_context_options){1, *isa, true}},
+                                    model, OVER_A_FLOOR, settings);
+            assert_that(same_pixels(&plain, &fast), "round %d differs with %s", round, *isa);
+        }
+    }
+}
+
 RUN_TESTS(CASE(every_level_of_a_map_comes_back_as_it_was),
           CASE(colours_are_the_product_of_material_map_vertices_and_tint),
           CASE(of_two_materials_at_one_depth_the_first_face_shows),
@@ -485,4 +533,5 @@ RUN_TESTS(CASE(every_level_of_a_map_comes_back_as_it_was),
           CASE(the_distance_field_has_the_holes_too),
           CASE(alphas_multiply_and_what_is_below_the_cutoff_is_gone),
           CASE(any_uv_gives_the_same_finite_bits_every_way),
-          CASE(the_driver_draws_materials_as_gnomon_does))
+          CASE(the_driver_draws_materials_as_gnomon_does),
+          CASE(exact_shadows_skip_only_the_alpha_tests_that_cannot_matter))

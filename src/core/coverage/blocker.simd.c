@@ -65,12 +65,12 @@ INLINE void project(const CoverageJob *job, const Blocker *blocker, const Cones 
 }
 
 /* Negative where the sample is outside. */
-INLINE Floats depth_inside(const Line *line, float x, float y)
+INLINE Floats depth_inside(const Line *line, Floats x, Floats y)
 {
     return line->a * x + line->b * y - line->least;
 }
 
-INLINE Ints covers_sample(const Silhouette *shape, float x, float y)
+INLINE Ints covers_sample(const Silhouette *shape, Floats x, Floats y)
 {
     const Line *lines = shape->lines;
     Floats inside = minimum(minimum(depth_inside(&lines[0], x, y), depth_inside(&lines[1], x, y)),
@@ -88,7 +88,8 @@ INLINE void cover_by_sample(const LightSamples *samples, const Silhouette *shape
         uint32_t closed = 0;
         EACH_BIT_IN (bit, candidates->set[w]) {
             int32_t mask = (int32_t)(1U << bit);
-            word |= covers_sample(shape, samples->x[32 * w + bit], samples->y[32 * w + bit]) &
+            word |= covers_sample(shape, splat(samples->x[32 * w + bit]),
+                                  splat(samples->y[32 * w + bit])) &
                     lanes & mask;
             closed |= (uint32_t) !(mask_bits((word & mask) == 0) & left->lanes) << bit;
         }
@@ -131,7 +132,7 @@ static void cover_by_lane(const LightSamples *samples, const Silhouette *shape,
 }
 
 /* The depth inside an edge is the weight of the opposite corner. */
-INLINE AlphaPoints point_at(const Silhouette *shape, const Attributes *corners, float x, float y)
+INLINE AlphaPoints point_at(const Silhouette *shape, const Attributes *corners, Floats x, Floats y)
 {
     Floats weights[3];
     UNROLL
@@ -141,31 +142,125 @@ INLINE AlphaPoints point_at(const Silhouette *shape, const Attributes *corners, 
     return alpha_point(corners, weights[1] * shrink, weights[2] * shrink);
 }
 
-/* Each ray that meets the triangle, and is not blocked yet, takes the alpha test. */
-static void cover_with_holes(const LightSamples *samples, const Blocker *blocker,
-                             const Silhouette *shape, const Candidates *candidates, Cones *cones)
+/* `slack` bounds the error of a corner's weight. */
+INLINE void grow_by_rounding(Floats *low, Floats *high, const Floats at_corners[3], Floats slack)
 {
-    _Static_assert(ALPHA_BATCH == 32, "a word of samples is one batch");
-    Attributes corners = splat_attributes(blocker->mesh, blocker->cluster, blocker->triangle);
-    Ints lanes = mask_of(shape->lanes);
-    for (int w = candidates->first_word; w < candidates->end_word; w++) {
-        AlphaPoints points[ALPHA_BATCH];
-        Floats solid[ALPHA_BATCH];
-        Ints hits[ALPHA_BATCH];
-        int count = 0;
-        EACH_BIT_IN (bit, candidates->set[w]) {
-            float x = samples->x[32 * w + bit], y = samples->y[32 * w + bit];
-            hits[count] =
-                covers_sample(shape, x, y) & lanes & ~cones->covered[w] & (int32_t)(1U << bit);
-            if (all(hits[count] == 0))
-                continue;
-            solid[count] = splat(0);
-            points[count++] = point_at(shape, &corners, x, y);
-        }
-        simd(cut_out)(blocker->mesh, blocker->cluster->material, points, count, solid);
-        for (int i = 0; i < count; i++)
-            cones->covered[w] |= hits[i] & is_number(solid[i]);
+    Floats error = slack * (absolute(at_corners[1] - at_corners[0]) +
+                            absolute(at_corners[2] - at_corners[0])) +
+                   absolute(at_corners[0]) * 0x1p-20f;
+    *low -= error, *high += error;
+}
+
+/* A cone mostly meets a leaf where all of it is solid, or all a hole. The rays to the corners of
+ * the square around the light bound the points of all others, if they all meet the plane. */
+static AlphaVerdict judge_cones(const Blocker *blocker, const Silhouette *shape,
+                                const Attributes *corners)
+{
+    const Line *lines = shape->lines;
+    Floats size = {0};
+    for (int c = 0; c < 3; c++)
+        size += absolute(lines[c].a) + absolute(lines[c].b) + absolute(lines[c].least);
+    Floats least_total = -(lines[0].least + lines[1].least + lines[2].least) -
+                         absolute(lines[0].a + lines[1].a + lines[2].a) -
+                         absolute(lines[0].b + lines[1].b + lines[2].b);
+    Range u = range_empty(), v = range_empty(), alpha = range_empty();
+    for (int i = 0; i < 4; i++) {
+        AlphaPoints point = point_at(shape, corners, splat(i & 1 ? 1 : -1), splat(i & 2 ? 1 : -1));
+        widen(&u, point.u), widen(&v, point.v), widen(&alpha, point.alpha);
     }
+    Floats cancelling = size / least_total, slack = cancelling * cancelling * 0x1p-17f;
+    AlphaPoints low = {u.low, v.low, alpha.low}, high = {u.high, v.high, alpha.high};
+    grow_by_rounding(&low.u, &high.u, corners->u, slack);
+    grow_by_rounding(&low.v, &high.v, corners->v, slack);
+    grow_by_rounding(&low.alpha, &high.alpha, corners->rgba[3], slack);
+    return simd(judge_ranges)(blocker->mesh, blocker->cluster->material,
+                              shape->lanes & mask_bits((least_total > 1e-30f) & (cancelling < 64)),
+                              &low, &high);
+}
+
+/* The rays that wait for the alpha test. A tag is LIGHT_SAMPLES · lane + sample. */
+typedef struct {
+    const Blocker *blocker;
+    Cones *cones;
+    Attributes corners;
+    AlphaQueue queue;
+} HoledRays;
+
+static void test_rays(HoledRays *rays)
+{
+    AlphaQueue *queue = &rays->queue;
+    simd(keep_solid)(rays->blocker->mesh, rays->blocker->cluster->material, queue);
+    for (int i = 0, count = queue->count; i < count;) {
+        uint32_t word = (uint32_t)queue->tags[i] / 32, bits = 0;
+        for (; i < count && (uint32_t)queue->tags[i] / 32 == word; i++)
+            bits |= 1U << (queue->tags[i] & 31);
+        rays->cones->covered[word % SAMPLE_WORDS][word / SAMPLE_WORDS] |= (int32_t)bits;
+    }
+    queue->count = 0;
+}
+
+INLINE void add_rays(HoledRays *rays, const Silhouette *shape, unsigned open, Floats x, Floats y,
+                     Ints tags)
+{
+    unsigned hits = open ? open & mask_bits(covers_sample(shape, x, y)) : 0;
+    if (!hits)
+        return;
+    queue_points(&rays->queue, hits, point_at(shape, &rays->corners, x, y), tags);
+    if (rays->queue.count > (ALPHA_BATCH - 1) * LANES)
+        test_rays(rays);
+}
+
+static void add_rays_by_sample(HoledRays *rays, const LightSamples *samples,
+                               const Silhouette *shape, const Candidates *candidates,
+                               unsigned lanes)
+{
+    for (int w = candidates->first_word; w < candidates->end_word; w++)
+        EACH_BIT_IN (bit, candidates->set[w]) {
+            int i = 32 * w + (int)bit;
+            add_rays(rays, shape, lanes & ~mask_bits(rays->cones->covered[w] << (31 - bit)),
+                     splat(samples->x[i]), splat(samples->y[i]),
+                     lane_numbers() * LIGHT_SAMPLES + i);
+        }
+}
+
+static void add_rays_of_lane(HoledRays *rays, const LightSamples *samples, const Silhouette *shape,
+                             const Candidates *candidates, unsigned lane)
+{
+    Silhouette own;
+    own.reaches_past = shape->reaches_past;
+    for (int i = 0; i < 3 + shape->reaches_past; i++)
+        own.lines[i] = (Line){splat(shape->lines[i].a[lane]), splat(shape->lines[i].b[lane]),
+                              splat(shape->lines[i].least[lane])};
+    for (int i = 32 * candidates->first_word; i < 32 * candidates->end_word; i += LANES) {
+        uint32_t open = candidates->set[i / 32] & ~(uint32_t)rays->cones->covered[i / 32][lane];
+        add_rays(rays, &own, open >> i % 32 & ((1U << LANES) - 1), load(samples->x + i),
+                 load(samples->y + i), lane_numbers() + ((int)lane * LIGHT_SAMPLES + i));
+    }
+}
+
+/* Each ray that meets the triangle, and is not blocked yet, takes the alpha test. Leaves the shape
+ * those lanes in which none needs to, because the triangle is solid there. */
+static void cover_with_holes(const CoverageJob *job, const Blocker *blocker, Silhouette *shape,
+                             const Candidates *candidates, Cones *cones)
+{
+    HoledRays rays;
+    rays.blocker = blocker, rays.cones = cones, rays.queue.count = 0;
+    rays.corners = splat_attributes(blocker->mesh, blocker->cluster, blocker->triangle);
+    int samples = count_samples(candidates->set);
+    AlphaVerdict verdict = job->shortcuts && samples > 16
+                               ? judge_cones(blocker, shape, &rays.corners)
+                               : (AlphaVerdict){0};
+    unsigned doubtful = shape->lanes & ~(verdict.solid | verdict.hollow);
+    shape->lanes = verdict.solid;
+    if (job->shortcuts &&
+        __builtin_popcount(doubtful) * (candidates->end_word - candidates->first_word) * 32 <
+            samples * LANES)
+        EACH_BIT_IN (lane, doubtful)
+            add_rays_of_lane(&rays, job->samples, shape, candidates, lane);
+    else
+        add_rays_by_sample(&rays, job->samples, shape, candidates, doubtful);
+    if (rays.queue.count)
+        test_rays(&rays);
 }
 
 INLINE unsigned lanes_that_see_nothing(const Cones *cones)
@@ -200,10 +295,10 @@ bool simd(add_blocker)(const CoverageJob *job, const Blocker *blocker, const Can
     if (!shape.lanes)
         return false;
     if (blocker->has_holes)
-        cover_with_holes(job->samples, blocker, &shape, candidates, cones);
-    else if (job->shortcuts && is_quicker_by_lane(&shape, candidates))
+        cover_with_holes(job, blocker, &shape, candidates, cones);
+    if (shape.lanes && job->shortcuts && is_quicker_by_lane(&shape, candidates))
         cover_by_lane(job->samples, &shape, candidates, cones);
-    else
+    else if (shape.lanes)
         cover_by_sample(job->samples, &shape, candidates, cones, left);
     left->lanes &= ~lanes_that_see_nothing(cones);
     return true;

@@ -3,6 +3,7 @@
 
 #include "core/base/lanes3.h"
 #include "core/material/alpha.h"
+#include "core/material/planes.h"
 
 typedef struct {
     const SkyLight *sky;
@@ -82,7 +83,7 @@ static unsigned load_arcs(const SkySearch *search, const SkySpace *space, const 
  * and then at the distance `volume` over the sum of those. */
 typedef struct {
     Vec3s edges[3];
-    Floats volume;
+    Floats volume, least_sum; /* which is that of a hit at the farthest that counts */
 } Wedges;
 
 /* False if none of them rises above the face, as is usual around the point itself. */
@@ -108,6 +109,8 @@ INLINE bool load_wedges(const SkySearch *search, const SkySpace *space, const Cl
     Floats volume =
         2 * dot3(cross3(sub3(corners[1], corners[0]), sub3(corners[2], corners[0])), corners[0]);
     wedges->volume = where(rises, absolute(volume));
+    wedges->least_sum =
+        choose(wedges->volume > 0, wedges->volume / search->distance, splat(INFINITY));
     UNROLL
     for (int c = 0; c < 3; c++)
         wedges->edges[c] = scale3(edge_plane(corners[(c + 1) % 3], corners[(c + 2) % 3]),
@@ -115,43 +118,89 @@ INLINE bool load_wedges(const SkySearch *search, const SkySpace *space, const Cl
     return true;
 }
 
+/* Where one direction meets a vector of triangles. */
+typedef struct {
+    unsigned lanes;
+    Floats second, third, sum; /* the corners' weights, over their sum */
+} Hits;
+
+INLINE Hits find_hits(const SkySearch *search, const Wedges *wedges, int sample)
+{
+    const float(*directions)[LIGHT_SAMPLES] = search->sky->directions;
+    Vec3s direction = {splat(directions[0][sample]), splat(directions[1][sample]),
+                       splat(directions[2][sample])};
+    Floats a = dot3(wedges->edges[0], direction), b = dot3(wedges->edges[1], direction),
+           c = dot3(wedges->edges[2], direction), sum = a + b + c;
+    return (Hits){
+        at_most_bits(splat(0), minimum(minimum(a, b), minimum(c, sum - wedges->least_sum))), b, c,
+        sum};
+}
+
+static void block_solid(SkySearch *search, const Wedges *wedges, SampleSet candidates)
+{
+    for (unsigned word = 0; word < SAMPLE_WORDS; word++) {
+        uint32_t blocked = 0;
+        EACH_BIT_IN (bit, candidates[word]) {
+            int i = (int)(32 * word + bit);
+            Hits hits = find_hits(search, wedges, i);
+            if (!hits.lanes)
+                continue;
+            blocked |= 1U << bit;
+            float closeness = greatest(where(mask_of(hits.lanes), hits.sum / wedges->volume));
+            search->closeness[i] = MAX(closeness, search->closeness[i]);
+        }
+        search->open[word] &= ~blocked;
+    }
+}
+
+/* The same for triangles with holes, from `first` on. Their hits take the alpha test together. */
+static void block_holed(SkySearch *search, const Wedges *wedges, SampleSet candidates,
+                        const Mesh *mesh, const Cluster *cluster, int first)
+{
+    int samples[LIGHT_SAMPLES], count = 0;
+    for (unsigned word = 0; word < SAMPLE_WORDS; word++)
+        EACH_BIT_IN (bit, candidates[word]) {
+            samples[count] = (int)(32 * word + bit);
+            count += find_hits(search, wedges, samples[count]).lanes != 0;
+        }
+    if (!count)
+        return;
+    Attributes corners = load_attributes(mesh, cluster, first);
+    for (int start = 0; start < count; start += ALPHA_BATCH) {
+        AlphaQueue queue;
+        Floats closeness[ALPHA_BATCH];
+        queue.count = 0;
+        for (int n = 0; n < MIN(count - start, ALPHA_BATCH); n++) {
+            Hits hits = find_hits(search, wedges, samples[start + n]);
+            closeness[n] = hits.sum / wedges->volume;
+            queue_points(&queue, hits.lanes,
+                         alpha_point(&corners, hits.second / hits.sum, hits.third / hits.sum),
+                         n * LANES + lane_numbers());
+        }
+        simd(keep_solid)(mesh, cluster->material, &queue);
+        for (const int32_t *tag = queue.tags; tag < queue.tags + queue.count; tag++) {
+            int i = samples[start + *tag / LANES];
+            search->closeness[i] = MAX(closeness[*tag / LANES][*tag % LANES], search->closeness[i]);
+            search->open[i / 32] &= ~(1U << i % 32);
+        }
+    }
+}
+
 static void visit_leaf(SkySearch *search, const SkySpace *space, int leaf, SampleSet candidates)
 {
     const Mesh *mesh = space->instance->mesh;
     const Cluster *cluster = &mesh->clusters[leaf / CLUSTER_TRIANGLES];
     Solidity solidity = caster_solidity(space->instance, cluster);
-    const float(*directions)[LIGHT_SAMPLES] = search->sky->directions;
     int start = leaf % CLUSTER_TRIANGLES,
         end = solidity == CUT_AWAY ? 0 : MIN(start + LEAF_TRIANGLES, cluster->triangle_count);
     for (int first = start; first < end; first += LANES) {
         Wedges wedges;
         if (!load_wedges(search, space, cluster, first, &wedges))
             continue;
-        Floats least_sum =
-            choose(wedges.volume > 0, wedges.volume / search->distance, splat(INFINITY));
-        for (unsigned word = 0; word < SAMPLE_WORDS; word++) {
-            uint32_t blocked = 0;
-            EACH_BIT_IN (bit, candidates[word]) {
-                int i = (int)(32 * word + bit);
-                Vec3s direction = {splat(directions[0][i]), splat(directions[1][i]),
-                                   splat(directions[2][i])};
-                Floats a = dot3(wedges.edges[0], direction), b = dot3(wedges.edges[1], direction),
-                       c = dot3(wedges.edges[2], direction), sum = a + b + c;
-                unsigned hits =
-                    at_most_bits(splat(0), minimum(minimum(a, b), minimum(c, sum - least_sum)));
-                if (solidity == HOLED)
-                    EACH_BIT_IN (lane, hits)
-                        hits &= ~((unsigned)!is_solid_at(mesh, cluster, first + (int)lane,
-                                                         b[lane] / sum[lane], c[lane] / sum[lane])
-                                  << lane);
-                if (!hits)
-                    continue;
-                blocked |= 1U << bit;
-                float closeness = greatest(where(mask_of(hits), sum / wedges.volume));
-                search->closeness[i] = MAX(closeness, search->closeness[i]);
-            }
-            search->open[word] &= ~blocked;
-        }
+        if (solidity == HOLED)
+            block_holed(search, &wedges, candidates, mesh, cluster, first);
+        else
+            block_solid(search, &wedges, candidates);
     }
 }
 

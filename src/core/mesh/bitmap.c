@@ -1,13 +1,14 @@
 #include "core/mesh/material.h"
 
 #include "core/base/image.h"
+#include "core/base/isa.h"
 
 #include <string.h>
 
 _Static_assert(MAX_IMAGE_SIZE < 1 << MAX_LEVELS, "every level has a start");
 
-/* A lookup reads four texels at once. */
-enum { PADDING = 3 };
+/* Texels are read up to a whole vector at once. */
+enum { PADDING = MAX_LANES };
 
 void srgb_tabulate(SrgbTables *tables)
 {
