@@ -178,63 +178,61 @@ static AlphaVerdict judge_cones(const Blocker *blocker, const Silhouette *shape,
                               &low, &high);
 }
 
-/* The rays that wait for the alpha test. A tag is LIGHT_SAMPLES · lane + sample. */
-typedef struct {
-    const Blocker *blocker;
-    Cones *cones;
-    Attributes corners;
-    AlphaQueue queue;
-} HoledRays;
-
-static void test_rays(HoledRays *rays)
+/* For each candidate, the rays of all `lanes` that meet the triangle take the alpha test. */
+static void test_by_sample(const LightSamples *samples, const Blocker *blocker,
+                           const Silhouette *shape, const Attributes *corners,
+                           const Candidates *candidates, Ints lanes, Cones *cones)
 {
-    AlphaQueue *queue = &rays->queue;
-    simd(keep_solid)(rays->blocker->mesh, rays->blocker->cluster->material, queue);
-    for (int i = 0, count = queue->count; i < count;) {
-        uint32_t word = (uint32_t)queue->tags[i] / 32, bits = 0;
-        for (; i < count && (uint32_t)queue->tags[i] / 32 == word; i++)
-            bits |= 1U << (queue->tags[i] & 31);
-        rays->cones->covered[word % SAMPLE_WORDS][word / SAMPLE_WORDS] |= (int32_t)bits;
-    }
-    queue->count = 0;
-}
-
-INLINE void add_rays(HoledRays *rays, const Silhouette *shape, unsigned open, Floats x, Floats y,
-                     Ints tags)
-{
-    unsigned hits = open ? open & mask_bits(covers_sample(shape, x, y)) : 0;
-    if (!hits)
-        return;
-    queue_points(&rays->queue, hits, point_at(shape, &rays->corners, x, y), tags);
-    if (rays->queue.count > (ALPHA_BATCH - 1) * LANES)
-        test_rays(rays);
-}
-
-static void add_rays_by_sample(HoledRays *rays, const LightSamples *samples,
-                               const Silhouette *shape, const Candidates *candidates,
-                               unsigned lanes)
-{
-    for (int w = candidates->first_word; w < candidates->end_word; w++)
+    _Static_assert(ALPHA_BATCH == 32, "a word of samples is one batch");
+    for (int w = candidates->first_word; w < candidates->end_word; w++) {
+        AlphaPoints points[ALPHA_BATCH];
+        Floats solid[ALPHA_BATCH];
+        Ints hits[ALPHA_BATCH];
+        int count = 0;
         EACH_BIT_IN (bit, candidates->set[w]) {
-            int i = 32 * w + (int)bit;
-            add_rays(rays, shape, lanes & ~mask_bits(rays->cones->covered[w] << (31 - bit)),
-                     splat(samples->x[i]), splat(samples->y[i]),
-                     lane_numbers() * LIGHT_SAMPLES + i);
+            Floats x = splat(samples->x[32 * w + bit]), y = splat(samples->y[32 * w + bit]);
+            hits[count] =
+                covers_sample(shape, x, y) & lanes & ~cones->covered[w] & (int32_t)(1U << bit);
+            if (all(hits[count] == 0))
+                continue;
+            solid[count] = splat(0);
+            points[count++] = point_at(shape, corners, x, y);
         }
+        simd(cut_out)(blocker->mesh, blocker->cluster->material, points, count, solid);
+        for (int i = 0; i < count; i++)
+            cones->covered[w] |= hits[i] & is_number(solid[i]);
+    }
 }
 
-static void add_rays_of_lane(HoledRays *rays, const LightSamples *samples, const Silhouette *shape,
-                             const Candidates *candidates, unsigned lane)
+/* The same for one lane, with a vector of its samples at a time. */
+static void test_lane(const LightSamples *samples, const Blocker *blocker, const Silhouette *shape,
+                      const Attributes *corners, const Candidates *candidates, unsigned lane,
+                      Cones *cones)
 {
     Silhouette own;
     own.reaches_past = shape->reaches_past;
     for (int i = 0; i < 3 + shape->reaches_past; i++)
         own.lines[i] = (Line){splat(shape->lines[i].a[lane]), splat(shape->lines[i].b[lane]),
                               splat(shape->lines[i].least[lane])};
-    for (int i = 32 * candidates->first_word; i < 32 * candidates->end_word; i += LANES) {
-        uint32_t open = candidates->set[i / 32] & ~(uint32_t)rays->cones->covered[i / 32][lane];
-        add_rays(rays, &own, open >> i % 32 & ((1U << LANES) - 1), load(samples->x + i),
-                 load(samples->y + i), lane_numbers() + ((int)lane * LIGHT_SAMPLES + i));
+    for (int i = 32 * candidates->first_word, end = 32 * candidates->end_word; i < end;) {
+        AlphaPoints points[ALPHA_BATCH];
+        Floats solid[ALPHA_BATCH];
+        uint32_t hits[ALPHA_BATCH];
+        int firsts[ALPHA_BATCH], count = 0;
+        for (; i < end && count < ALPHA_BATCH; i += LANES) {
+            Floats x = load(samples->x + i), y = load(samples->y + i);
+            hits[count] =
+                mask_bits(covers_sample(&own, x, y)) &
+                (candidates->set[i / 32] & ~(uint32_t)cones->covered[i / 32][lane]) >> i % 32;
+            if (!hits[count])
+                continue;
+            solid[count] = splat(0), firsts[count] = i;
+            points[count++] = point_at(&own, corners, x, y);
+        }
+        simd(cut_out)(blocker->mesh, blocker->cluster->material, points, count, solid);
+        for (int n = 0; n < count; n++)
+            cones->covered[firsts[n] / 32][lane] |=
+                (int32_t)((hits[n] & mask_bits(is_number(solid[n]))) << firsts[n] % 32);
     }
 }
 
@@ -243,24 +241,20 @@ static void add_rays_of_lane(HoledRays *rays, const LightSamples *samples, const
 static void cover_with_holes(const CoverageJob *job, const Blocker *blocker, Silhouette *shape,
                              const Candidates *candidates, Cones *cones)
 {
-    HoledRays rays;
-    rays.blocker = blocker, rays.cones = cones, rays.queue.count = 0;
-    rays.corners = splat_attributes(blocker->mesh, blocker->cluster, blocker->triangle);
+    Attributes corners = splat_attributes(blocker->mesh, blocker->cluster, blocker->triangle);
     int samples = count_samples(candidates->set);
-    AlphaVerdict verdict = job->shortcuts && samples > 16
-                               ? judge_cones(blocker, shape, &rays.corners)
-                               : (AlphaVerdict){0};
+    AlphaVerdict verdict =
+        job->shortcuts && samples > 16 ? judge_cones(blocker, shape, &corners) : (AlphaVerdict){0};
     unsigned doubtful = shape->lanes & ~(verdict.solid | verdict.hollow);
     shape->lanes = verdict.solid;
     if (job->shortcuts &&
         __builtin_popcount(doubtful) * (candidates->end_word - candidates->first_word) * 32 <
-            samples * LANES)
+            samples * (LANES - 1))
         EACH_BIT_IN (lane, doubtful)
-            add_rays_of_lane(&rays, job->samples, shape, candidates, lane);
+            test_lane(job->samples, blocker, shape, &corners, candidates, lane, cones);
     else
-        add_rays_by_sample(&rays, job->samples, shape, candidates, doubtful);
-    if (rays.queue.count)
-        test_rays(&rays);
+        test_by_sample(job->samples, blocker, shape, &corners, candidates, mask_of(doubtful),
+                       cones);
 }
 
 INLINE unsigned lanes_that_see_nothing(const Cones *cones)
