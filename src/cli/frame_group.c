@@ -12,13 +12,12 @@ void drawn_free(Drawn *drawn)
 void frame_group_draw(FrameGroup *group, int count, const gn_context *context,
                       gn_render_options options)
 {
-    int threads = gn_context_threads(context);
+    /* Large frames gain nothing by it, and would take much memory. */
     for (int i = 0; i < count; i++)
-        if (2 * count <= threads || count < 2 ||
-            !goes_side_by_side(group->scenes[i], (size_t)count, threads))
+        if (count < 2 || !is_small_frame(group->scenes[i], SMALL_FRAME))
             return;
     options.progress = NULL;
-#pragma omp parallel for num_threads(count)
+#pragma omp parallel for num_threads(gn_context_threads(context))
     for (int i = 0; i < count; i++) {
         gn_error told_at_its_turn;
         if (!group->contexts[i])

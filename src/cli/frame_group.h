@@ -12,9 +12,8 @@ typedef struct {
 
 void drawn_free(Drawn *drawn);
 
-/* Set the first fields, and zero the rest. */
+/* Set the first field, and zero the rest. */
 typedef struct {
-    int frames; /* of the whole sequence */
     bool encodes;
     gn_context *contexts[MAX_THREADS];
     gn_scene *scenes[MAX_THREADS];

@@ -31,6 +31,8 @@ typedef struct {
     bool watches;
     double frames_a_second;
     Steady steady; /* of the input at hand */
+    /* The scenes of its first frames, as they were tried. Posing a model is slow. */
+    LIST(gn_scene *) tried;
     WebpMovie movie;
     Arena movie_memory;
 
@@ -43,7 +45,7 @@ typedef struct {
     bool cannot_write;
 } RenderBatch;
 
-enum { NO_LIGHT = -1, POLL_MILLISECONDS = 100 };
+enum { NO_LIGHT = -1, POLL_MILLISECONDS = 100, TRIED_BYTES = 128 << 20 };
 
 /* Each input has a context of its own, so that its models go when it is done. Every frame is tried,
  * so that a bad value is refused before anything is drawn. */
@@ -61,12 +63,15 @@ static bool open_input(RenderBatch *batch, int input, bool warns, Setup *setup, 
     KeyUse use = {0};
     bool ok = true, holds = warns && batch->inputs.frames > 1 && !batch->sequence.sweeps_camera;
     batch->steady = (Steady){0};
+    size_t bytes = warns ? 0 : TRIED_BYTES;
     for (int frame = 0; ok && frame < batch->inputs.frames; frame++) {
         gn_scene *scene = frame_scene(&batch->sequence, frame, setup->scene, error);
         ok = scene && (!holds || steady_add(&batch->steady, &scene->scene, error));
         if (ok)
             note_scene(&use, scene, batch->options.view);
-        gn_scene_destroy(scene);
+        bytes += ok && bytes < TRIED_BYTES ? scene_bytes(scene) : 0;
+        if (!ok || bytes >= TRIED_BYTES || !(ok = PUSH(batch->tried, scene) || fail_memory(error)))
+            gn_scene_destroy(scene);
     }
     steady_finish(&batch->steady);
     if (!ok)
@@ -205,6 +210,16 @@ static bool render_picture(RenderBatch *batch, gn_context *context, gn_scene *sc
     return PUSH(batch->written, file_state(path.text)) || fail_memory(error);
 }
 
+static gn_scene *take_scene(RenderBatch *batch, int frame, const gn_scene *original,
+                            gn_error *error)
+{
+    if ((size_t)frame >= batch->tried.count)
+        return frame_scene(&batch->sequence, frame, original, error);
+    gn_scene *scene = batch->tried.items[frame];
+    batch->tried.items[frame] = NULL;
+    return scene;
+}
+
 static bool render_input(RenderBatch *batch, int input, gn_error *error)
 {
     size_t frames = (size_t)batch->inputs.frames, total = frames * (size_t)batch->inputs.count;
@@ -215,14 +230,14 @@ static bool render_input(RenderBatch *batch, int input, gn_error *error)
     bool ok = open_input(batch, input, true, &setup, error);
     if (ok)
         setup.context->renderer.kept.is_on = frames > 1 || batch->mask.text || batch->watches;
-    FrameGroup group = {.frames = (int)frames, .encodes = !ends_with(batch->picture.text, ".webp")};
-    int size = ok && !batch->gl ? MIN(gn_context_threads(setup.context), (int)frames) : 1;
+    FrameGroup group = {.encodes = !ends_with(batch->picture.text, ".webp")};
+    int threads = ok && !batch->gl ? gn_context_threads(setup.context) : 1;
+    int size = 2 * (int)frames > threads ? MIN(threads, (int)frames) : 1;
     batch->options.type = batch->picture.type;
     for (int first = 0; ok && first < (int)frames; first += size) {
         int count = MIN(size, (int)frames - first);
         for (int i = 0; ok && i < count; i++)
-            if ((ok = (group.scenes[i] =
-                           frame_scene(&batch->sequence, first + i, setup.scene, error))))
+            if ((ok = (group.scenes[i] = take_scene(batch, first + i, setup.scene, error))))
                 steady_apply(&batch->steady, &group.scenes[i]->scene);
         if (total > 1)
             show_progress("pictures", (size_t)input * frames + (size_t)first, total);
@@ -236,6 +251,8 @@ static bool render_input(RenderBatch *batch, int input, gn_error *error)
         frame_group_empty(&group);
     }
     frame_group_free(&group);
+    while (batch->tried.count)
+        gn_scene_destroy(batch->tried.items[--batch->tried.count]);
     if (batch->watches)
         batch->recent = setup.context, batch->recent_input = input, setup.context = NULL;
     close_setup(&setup);
@@ -354,6 +371,7 @@ static bool run(Setup *setup, const Arguments *arguments, gn_error *error)
     for (int input = 0; batch.sources && input < batch.inputs.count; input++)
         file_log_free(&batch.sources[input].log);
     gn_context_destroy(batch.recent);
+    free(batch.tried.items);
     free(batch.written.items);
     arena_free(&batch.movie_memory);
     arena_free(memory);

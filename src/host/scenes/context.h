@@ -21,13 +21,13 @@ SceneLoader loader_of_files(gn_context *context);
 /* By its name. Any other file is taken for a model. */
 bool is_scene_file(const char *path);
 
-/* Whether one of `count` frames is better left to one thread. A small frame has too few tiles to
- * share. With several frames for each thread, larger ones go side by side too, since each has
- * steps that take one thread. */
-static inline bool goes_side_by_side(const gn_scene *scene, size_t count, int threads)
+/* Up to so many pixels, a frame has too few tiles to share among threads, and frames go side by
+ * side instead. */
+enum { SMALL_FRAME = 640 * 480 };
+
+static inline bool is_small_frame(const gn_scene *scene, int most_pixels)
 {
-    return (double)scene->scene.image.width * scene->scene.image.height <=
-           (count >= 4 * (size_t)threads ? 1920 * 1200 : 640 * 480);
+    return (double)scene->scene.image.width * scene->scene.image.height <= most_pixels;
 }
 
 /* One that renders as `like` does, on the calling thread alone. */

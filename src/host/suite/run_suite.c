@@ -5,6 +5,10 @@
 
 #include <string.h>
 
+/* With several cases for each thread, larger ones go side by side too, since reading a golden takes
+ * one thread. */
+enum { SMALL_AMONG_MANY = 1920 * 1200, MANY = 4 };
+
 /* Every scene is tried before the first is drawn. Past this much memory, it is made anew at its
  * turn. */
 enum { SCENE_BYTES = 64 << 20, LITTLE_BYTES = 256 << 10 };
@@ -187,8 +191,8 @@ static bool is_small(const void *context, size_t index)
 {
     const Runner *runner = context;
     const gn_scene *scene = runner->chosen.items[index].scene;
-    return scene ? goes_side_by_side(scene, runner->chosen.count,
-                                     gn_context_threads(runner->run->context))
+    bool are_many = runner->chosen.count >= MANY * (size_t)gn_context_threads(runner->run->context);
+    return scene ? is_small_frame(scene, are_many ? SMALL_AMONG_MANY : SMALL_FRAME)
                  : runner->run->actual_folder != NULL;
 }
 

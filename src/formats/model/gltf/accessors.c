@@ -21,14 +21,14 @@ int component_unit(Component component)
     return component <= COMPONENT_UINT16 ? units[component - COMPONENT_INT8] : 0;
 }
 
-static double component_at(const char *bytes, Component component, bool normalized)
+static inline double component_at(const char *bytes, Component component, bool normalized)
 {
-    uint32_t bits = little_endian(bytes, size_of(component));
     if (component == COMPONENT_FLOAT) {
         float number;
-        memcpy(&number, &bits, sizeof number);
+        memcpy(&number, &(uint32_t){little_endian(bytes, 4)}, sizeof number);
         return number;
     }
+    uint32_t bits = little_endian(bytes, size_of(component));
     double whole = component == COMPONENT_INT8    ? (double)(int8_t)bits
                    : component == COMPONENT_INT16 ? (double)(int16_t)bits
                                                   : bits;
@@ -150,7 +150,7 @@ const GltfAccessor *gltf_integer_accessor(Gltf *gltf, const json_t *object, cons
 }
 
 /* NULL for zeros. */
-static const char *element_bytes(const GltfAccessor *accessor, size_t index)
+static inline const char *element_bytes(const GltfAccessor *accessor, size_t index)
 {
     for (size_t low = 0, high = accessor->sparse_count; low < high;) {
         size_t middle = (low + high) / 2, found = sparse_index(accessor, middle);
@@ -164,11 +164,16 @@ static const char *element_bytes(const GltfAccessor *accessor, size_t index)
     return accessor->dense.bytes ? accessor->dense.bytes + index * accessor->dense.stride : NULL;
 }
 
+static bool refuse_element(Gltf *gltf, const GltfAccessor *accessor, size_t index)
+{
+    return gltf_refuse(gltf, accessor->json, "count", "it is %zu, and element %zu is needed",
+                       accessor->count, index);
+}
+
 bool gltf_element(Gltf *gltf, const GltfAccessor *accessor, size_t index, double *values)
 {
     if (index >= accessor->count)
-        return gltf_refuse(gltf, accessor->json, "count", "it is %zu, and element %zu is needed",
-                           accessor->count, index);
+        return refuse_element(gltf, accessor, index);
     const char *bytes = element_bytes(accessor, index);
     Component component = accessor->dense.component;
     for (int i = 0; i < accessor->width; i++) {
@@ -180,4 +185,15 @@ bool gltf_element(Gltf *gltf, const GltfAccessor *accessor, size_t index, double
                                "element %zu is infinite or not a number", index);
     }
     return true;
+}
+
+bool gltf_integers(Gltf *gltf, const GltfAccessor *accessor, size_t first, size_t count,
+                   uint32_t *values)
+{
+    int size = size_of(accessor->dense.component);
+    for (size_t i = 0; i < count; i++) {
+        const char *bytes = first + i < accessor->count ? element_bytes(accessor, first + i) : NULL;
+        values[i] = bytes ? little_endian(bytes, size) : 0;
+    }
+    return first + count <= accessor->count || refuse_element(gltf, accessor, first + count - 1);
 }

@@ -183,3 +183,7 @@ const GltfAccessor *gltf_integer_accessor(Gltf *gltf, const json_t *object, cons
 /* Fills as many values as the accessor is wide. It refuses an element that the accessor lacks, and
  * one that is not finite. */
 bool gltf_element(Gltf *gltf, const GltfAccessor *accessor, size_t index, double *values);
+
+/* The same for `count` elements of an accessor of single unsigned integers. */
+bool gltf_integers(Gltf *gltf, const GltfAccessor *accessor, size_t first, size_t count,
+                   uint32_t *values);

@@ -155,6 +155,8 @@ static const Mesh *build_mesh(Gltf *gltf, const SceneMeshes *meshes, const MeshU
 {
     Deformation deformation = {use->weights, use->skin, use->node->to_model};
     Geometry geometry = {0};
+    gltf_allocated(gltf, RESERVE(geometry.faces, (size_t)use->plan->triangles) &&
+                             RESERVE(geometry.positions, (size_t)use->plan->vertices));
     for (size_t i = 0; i < use->plan->primitive_count && !gltf->failed; i++)
         if (is_drawn(gltf, meshes, use->plan->primitives[i].material))
             gltf_add_primitive(gltf, &use->plan->primitives[i], &deformation, &geometry);

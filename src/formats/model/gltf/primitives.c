@@ -259,16 +259,25 @@ static size_t corner_place(PrimitiveMode mode, size_t triangle, size_t corner)
     return triangle + (triangle % 2 && corner ? 3 - corner : corner);
 }
 
-static bool vertex_at(Gltf *gltf, const Primitive *primitive, size_t place, size_t *vertex)
+static bool read_triangle(Gltf *gltf, const Primitive *primitive, size_t triangle,
+                          uint32_t vertices[3])
 {
-    double index = (double)place;
-    if (primitive->indices && !gltf_element(gltf, primitive->indices, place, &index))
-        return false;
-    *vertex = (size_t)index;
-    return *vertex < primitive->vertex_count ||
-           gltf_refuse(gltf, primitive->json, "indices",
-                       "index %zu is %zu, and there are %zu vertices", place, *vertex,
-                       primitive->vertex_count);
+    size_t step = primitive->mode == MODE_TRIANGLES ? 3 : 1;
+    for (size_t c = 0; c < 3; c += step)
+        if (primitive->indices &&
+            !gltf_integers(gltf, primitive->indices, corner_place(primitive->mode, triangle, c),
+                           step, vertices + c))
+            return false;
+    for (size_t c = 0; c < 3; c++) {
+        size_t place = corner_place(primitive->mode, triangle, c);
+        if (!primitive->indices)
+            vertices[c] = (uint32_t)place;
+        if (vertices[c] >= primitive->vertex_count)
+            return gltf_refuse(gltf, primitive->json, "indices",
+                               "index %zu is %zu, and there are %zu vertices", place,
+                               (size_t)vertices[c], primitive->vertex_count);
+    }
+    return true;
 }
 
 /* Each vertex is added when a face first uses it. gltf->places holds its number within the
@@ -279,24 +288,25 @@ static bool add_faces(Gltf *gltf, const Primitive *primitive, GltfVertices *vert
     LIST(uint32_t) used = {0};
     int32_t first_position = (int32_t)geometry->positions.count;
     int32_t first_normal = (int32_t)geometry->normals.count;
-    for (size_t t = 0; t < primitive->triangle_count && !gltf->failed; t++) {
-        Face face = {0};
-        for (size_t c = 0, vertex; c < 3; c++) {
-            if (!vertex_at(gltf, primitive, corner_place(primitive->mode, t, c), &vertex))
-                break;
+    uint32_t indices[3];
+    for (size_t t = 0; t < primitive->triangle_count && !gltf->failed &&
+                       read_triangle(gltf, primitive, t, indices) &&
+                       gltf_allocated(gltf, PUSH(geometry->faces, (Face){0}));
+         t++) {
+        Corner *corners = geometry->faces.items[geometry->faces.count - 1].corners;
+        for (size_t c = 0; c < 3; c++) {
+            uint32_t vertex = indices[c];
             if (!gltf->places[vertex]) {
-                if (!gltf_allocated(gltf, PUSH(used, (uint32_t)vertex)) ||
+                if (!gltf_allocated(gltf, PUSH(used, vertex)) ||
                     !add_vertex(gltf, vertices, vertex, geometry))
                     break;
                 gltf->places[vertex] = (int32_t)used.count;
             }
             int32_t place = gltf->places[vertex] - 1;
-            face.corners[vertices->is_mirrored ? 2 - c : c] = (Corner){
+            corners[vertices->is_mirrored ? 2 - c : c] = (Corner){
                 first_position + place, vertices->normal.base ? first_normal + place : FLAT,
                 first_position + place};
         }
-        if (!gltf->failed)
-            gltf_allocated(gltf, PUSH(geometry->faces, face));
     }
     for (size_t i = 0; i < used.count; i++)
         gltf->places[used.items[i]] = 0;

@@ -296,7 +296,9 @@ static bool keep_rig(Gltf *gltf, const SceneMeshes *meshes)
     Rig *rig = TAKE(loader->arena, Rig, 1);
     if (!rig)
         return fail_memory(loader->error);
-    *rig = (Rig){.gltf = *gltf, *meshes, {NULL, loader->path, loader->crease, loader->threads}};
+    *rig = (Rig){.gltf = *gltf,
+                 *meshes,
+                 {NULL, loader->path, loader->crease, loader->threads, .isa = loader->isa}};
     loader->animated =
         (Model){.animations = animations, (int)gltf_count(gltf, "animations"), rig, pose};
     loader->owner->attached = rig;

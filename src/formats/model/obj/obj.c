@@ -70,14 +70,7 @@ static bool note_what_is_skipped(Loader *loader, const Chunk *chunk)
                 : fail_memory(loader->error);
 }
 
-static void *allocate_items(int64_t count, size_t size)
-{
-    return (uint64_t)count <= SIZE_MAX / 2 / size ? allocate_large((size_t)count * size) : NULL;
-}
-
-#define ALLOCATE(list, wanted) \
-    (!((list).count = (list).room = (size_t)(wanted)) || \
-     ((list).items = allocate_items(wanted, sizeof *(list).items)))
+#define ALLOCATE(list, wanted) (RESERVE(list, wanted) && ((list).count = (list).room, true))
 
 /* Scans carry their colours both in a texture and at the vertices; the product would be dark. */
 static bool prepare(Loader *loader, ObjFile *file)
@@ -94,7 +87,7 @@ static bool prepare(Loader *loader, ObjFile *file)
 
     const ObjCounts *total = &file->total;
     Geometry *geometry = &file->geometry;
-    file->fans = total->polygons ? allocate_items(total->polygons, sizeof(Fan)) : NULL;
+    file->fans = total->polygons ? allocate_items((uint64_t)total->polygons, sizeof(Fan)) : NULL;
     if ((total->polygons && !file->fans) || !ALLOCATE(geometry->positions, total->positions) ||
         !ALLOCATE(geometry->normals, total->normals) ||
         !ALLOCATE(geometry->uvs, total->uvs ? total->uvs + 1 : 0) ||
