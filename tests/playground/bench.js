@@ -1,4 +1,5 @@
-// node tests/playground/bench.js: times the built page in Chromium. One worker draws each frame.
+// node tests/playground/bench.js [MODEL...]: times the built page in Chromium. One worker draws
+// each frame.
 import { browser, openPage, PAGE, settled } from "./browser.js";
 
 const STARTS = 7;
@@ -20,9 +21,9 @@ async function firstPicture() {
   return time;
 }
 
-/** From a key that turns the camera until the new picture is on the canvas. @param {string} settings */
-async function frames(settings) {
-  const page = await openPage(`#scene=pergola&${settings}`);
+/** From a key that turns the camera until the new picture is on the canvas.
+ * @param {Awaited<ReturnType<typeof openPage>>} page @param {number} count */
+async function frames(page, count) {
   const times = await page.evaluate(async (count) => {
     const stage = /** @type {HTMLElement} */ (document.getElementById("stage"));
     const taken = [];
@@ -33,7 +34,7 @@ async function frames(settings) {
       taken.push(performance.now() - start);
     }
     return taken;
-  }, FRAMES);
+  }, count);
   await page.close();
   return times;
 }
@@ -44,7 +45,23 @@ console.log(`Chromium ${browser.version()}, the pergola at 960 x 540`);
 console.log(`first picture: ${median(starts)} ms, at worst ${Math.max(...starts).toFixed(1)}`);
 for (const filter of ["hard", "tent5", "gauss7", "pcss", "vsm"])
   for (const size of [512, 2048]) {
-    const times = await frames(`shadow.filter=${filter}&shadow.size=${size}`);
+    const times = await frames(
+      await openPage(`#scene=pergola&shadow.filter=${filter}&shadow.size=${size}`),
+      FRAMES,
+    );
     console.log(`${filter}, a map of ${size}: ${median(times)} ms a frame`);
   }
+for (const hash of ["pergola&shadow.filter=soft", "three_acne"])
+  console.log(
+    `${hash}: ${median(await frames(await openPage(`#scene=${hash}`), FRAMES / 5))} ms a frame`,
+  );
+for (const model of process.argv.slice(2)) {
+  const page = await openPage("#scene=pergola");
+  const start = performance.now();
+  await page.setInputFiles("#model", model);
+  await page.waitForURL(/scene=own/, { timeout: 0 });
+  await settled(page);
+  const opening = (performance.now() - start).toFixed(0);
+  console.log(`${model}: opens in ${opening} ms, ${median(await frames(page, 5))} ms a frame`);
+}
 await browser.close();

@@ -5,9 +5,6 @@
 #include "core/base/lanes.h"
 #include "core/base/vec.h"
 
-#define DOUBLE_LANES (LANES > 1 ? LANES / 2 : 1)
-
-typedef double Doubles __attribute__((vector_size(8 * DOUBLE_LANES)));
 typedef int32_t HalfInts __attribute__((vector_size(4 * DOUBLE_LANES)));
 typedef float HalfFloats __attribute__((vector_size(4 * DOUBLE_LANES)));
 /* What comparing Doubles gives. */
@@ -62,17 +59,6 @@ INLINE bool any_double(DoubleMask mask)
 INLINE Doubles absolute_double(Doubles values)
 {
     return (Doubles)((DoubleMask)values & INT64_MAX);
-}
-
-INLINE Doubles double_root(Doubles values)
-{
-#if X86_LANES
-    return X86(sqrt_pd)(values);
-#else
-    for (int lane = 0; lane < DOUBLE_LANES; lane++)
-        values[lane] = sqrt(values[lane]);
-    return values;
-#endif
 }
 
 INLINE Vec3ds splat3d(Vec3 v)

@@ -210,6 +210,19 @@ INLINE Floats square_root(Floats values)
 #endif
 }
 
+INLINE Doubles double_root(Doubles values)
+{
+#if X86_LANES
+    return X86(sqrt_pd)(values);
+#elif NEON
+    return vsqrtq_f64(values);
+#else
+    for (int lane = 0; lane < DOUBLE_LANES; lane++)
+        values[lane] = sqrt(values[lane]);
+    return values;
+#endif
+}
+
 INLINE Ints floor_to_ints(Floats values)
 {
 #if X86_LANES == 16

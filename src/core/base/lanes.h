@@ -34,6 +34,10 @@ typedef float Floats __attribute__((vector_size(4 * LANES)));
 typedef int32_t Ints __attribute__((vector_size(4 * LANES)));
 typedef uint32_t Bits __attribute__((vector_size(4 * LANES)));
 
+/* doubles.h has their functions. */
+#define DOUBLE_LANES (LANES > 1 ? LANES / 2 : 1)
+typedef double Doubles __attribute__((vector_size(8 * DOUBLE_LANES)));
+
 /* Subtracting zero changes no value, not even -0, and spreads it over the lanes. */
 INLINE Floats splat(float value)
 {

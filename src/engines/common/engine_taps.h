@@ -52,10 +52,10 @@ INLINE Floats smooth_step(float from, float to, Floats x)
 /* A hash magnifies a sine's error 40,000 times, so this one is taken in doubles. */
 INLINE Floats exact_sine(Floats radians)
 {
-    typedef double Doubles __attribute__((vector_size(8 * LANES)));
-    Doubles turns = __builtin_convertvector(radians, Doubles) * (1 / PI);
+    typedef double WideLanes __attribute__((vector_size(8 * LANES)));
+    WideLanes turns = __builtin_convertvector(radians, WideLanes) * (1 / PI);
     Ints half_turns = round_to_ints(clamp(__builtin_convertvector(turns, Floats), -1e9f, 1e9f));
-    Doubles x = (turns - __builtin_convertvector(half_turns, Doubles)) * PI, series = x * 0 + 1;
+    WideLanes x = (turns - __builtin_convertvector(half_turns, WideLanes)) * PI, series = x * 0 + 1;
     for (int k = 14; k >= 2; k -= 2)
         series = 1 - x * x * (1.0 / (k * (k + 1))) * series;
     return (Floats)((Bits) __builtin_convertvector(x * series, Floats) ^ (Bits)half_turns << 31);

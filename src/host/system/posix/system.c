@@ -20,7 +20,9 @@
 #include <xlocale.h>
 #endif
 
+#ifndef __linux__
 extern char **environ;
+#endif
 
 char **system_start(char **arguments)
 {
