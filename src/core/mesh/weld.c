@@ -28,9 +28,12 @@ static bool grow(Welder *welder)
 {
     const Geometry *geometry = welder->geometry;
     size_t size = MAX(4 * welder->size, 1024);
-    int32_t *table = calloc(size, sizeof *table);
+    while (size <= 2 * welder->expected)
+        size *= 2;
+    int32_t *table = allocate_items(size, sizeof *table);
     if (!table)
         return false;
+    memset(table, 0, size * sizeof *table);
     for (size_t i = 0; i < geometry->positions.count; i++) {
         size_t slot = hash_vertex(geometry->positions.items[i],
                                   geometry->colors.count ? &geometry->colors.items[i] : NULL);

@@ -4,10 +4,11 @@
 
 #include "core/mesh/geometry.h"
 
-/* Set the geometry, and zero the rest. free(table) releases it. */
+/* Set the first fields, and zero the rest. free(table) releases it. */
 typedef struct {
     Geometry *geometry;
-    int32_t *table; /* of positions, counted from 1 */
+    size_t expected; /* 0, or about how many positions will come */
+    int32_t *table;  /* of positions, counted from 1 */
     size_t size;
 } Welder;
 

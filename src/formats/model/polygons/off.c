@@ -55,7 +55,7 @@ static bool read_face(Off *off, size_t number)
     return add_polygon(&off->polygons, corners, count, has_color ? &color : NULL);
 }
 
-static bool read_all(Off *off)
+static bool read_all(Off *off, size_t size)
 {
     Loader *loader = off->polygons.loader;
     skip_comments(off);
@@ -67,7 +67,10 @@ static bool read_all(Off *off)
     if (!read_line(off, 2, "header line", 2))
         return false;
     double vertices = off->numbers[0], faces = off->numbers[1];
-    const double *n = off->numbers;
+    const double *n = off->numbers, most = (double)size / sizeof "0 0 0";
+    if (!expect_polygons(&off->polygons, (size_t)CLAMP(vertices, 0, most),
+                         (size_t)CLAMP(faces, 0, most)))
+        return false;
     for (size_t i = 1; (double)i <= vertices; i++) {
         if (!read_line(off, 3 + 3 * has_normals + 3 * has_colors, "vertex", i))
             return false;
@@ -87,5 +90,5 @@ bool read_off(Loader *loader, Bytes file)
     Off off = {
         {loader}, skip_byte_order_mark(file.bytes), TAKE(&loader->scratch, double, MOST_NUMBERS)};
     return finish_polygons(&off.polygons,
-                           off.numbers ? read_all(&off) : fail_memory(loader->error));
+                           off.numbers ? read_all(&off, file.size) : fail_memory(loader->error));
 }

@@ -301,8 +301,10 @@ static bool read_body(Ply *ply)
 {
     Element *end = ply->elements + ply->element_count, *vertices = NULL;
     bool has_faces = false, has_uvs = false;
+    size_t faces = 0, most = (size_t)(ply->end - ply->at) / sizeof "0 0 0";
     for (Element *element = ply->elements; element < end; element++) {
         has_faces |= element->count && face_adder(element);
+        faces += face_adder(element) ? MIN(element->count, most) : 0;
         has_uvs |= element->has[U] || element->has[CORNER_UVS];
         vertices = !vertices && strcmp(element->name, "vertex") == 0 ? element : vertices;
     }
@@ -311,6 +313,8 @@ static bool read_body(Ply *ply)
                            has_faces
                                ? "it has no vertices"
                                : "it is a point cloud, with no faces; gnomon draws only triangles");
+    if (!expect_polygons(&ply->polygons, MIN(vertices->count, most), MIN(faces, most)))
+        return false;
     if (ply->polygons.texture && !has_uvs) {
         loader_protect_image(ply->loader, ply->loader->path, ply->polygons.texture);
         ply->polygons.texture = NULL;

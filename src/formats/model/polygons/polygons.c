@@ -1,5 +1,14 @@
 #include "formats/model/polygons/polygons.h"
 
+bool expect_polygons(Polygons *polygons, size_t vertices, size_t faces)
+{
+    polygons->welder.expected = vertices = MIN(vertices, MAX_TRIANGLES);
+    faces = MIN(faces, MAX_TRIANGLES);
+    return (RESERVE(polygons->geometry.positions, vertices) &&
+            RESERVE(polygons->geometry.faces, faces)) ||
+           fail_memory(polygons->loader->error);
+}
+
 int32_t weld_vertex(Polygons *polygons, Vec3 point, const VertexColor *color)
 {
     Loader *loader = polygons->loader;

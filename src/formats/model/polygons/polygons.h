@@ -16,6 +16,10 @@ typedef struct {
     const char *texture;           /* or NULL */
 } Polygons;
 
+/* Makes room at once, before anything is added. The counts may be wrong, but not more than the file
+ * could hold. */
+bool expect_polygons(Polygons *polygons, size_t vertices, size_t faces);
+
 /* The index of its position, or -1 on failure. `color` is NULL for every vertex, or for none. */
 int32_t weld_vertex(Polygons *polygons, Vec3 point, const VertexColor *color);
 

@@ -56,6 +56,8 @@ static bool read_binary(Polygons *polygons, Bytes file)
         !loader_warn(loader, "it counts %zu facets but has room for %zu; the rest is left out",
                      count, present))
         return false;
+    if (!expect_polygons(polygons, count / 2 + count / 16, count))
+        return false;
     for (const char *facet = file.bytes + HEADER; count--; facet += FACET) {
         Corner corners[3];
         float xyz[3][3];
