@@ -31,7 +31,16 @@ frame_row() {
     local name=$1
     shift
     timed "$name" render "$@" -o "$made/out.png"
-    "$gnomon" bench "$@" --frames 3 --json | field frame_ms | awk '{ printf "%10.2f\n", $1 }'
+    "$gnomon" bench "$@" --frames 3 --json 2>"$made/log" | field frame_ms | awk '{ printf "%10.2f\n", $1 }'
+}
+
+# Exact shadows, and then a map.
+frame_rows() {
+    local name=$1
+    shift
+    for filter in soft tent5; do
+        frame_row "$name, $filter" "$@" --filter "$filter"
+    done
 }
 
 filters() {
@@ -45,8 +54,8 @@ filters() {
 }
 
 lights() {
-    frame_row spot scenes/spot.yaml --size 1920x1080
-    frame_row point scenes/room.yaml --size 1920x1080
+    frame_rows spot scenes/spot.yaml --size 1920x1080
+    frame_rows point scenes/room.yaml --size 1920x1080
     frame_row "point, pcss" scenes/room.yaml --size 1920x1080 --filter pcss
 }
 
@@ -54,14 +63,13 @@ views() {
     for view in visibility depth shadow-map facing taps penumbra blockers cascades error; do
         frame_row "$view" "$pergola" --size 1920x1080 --view "$view" --set shadow.rays=16
     done
-    frame_row "4 samples" "$pergola" --size 1920x1080 --set image.samples=4
+    frame_rows "4 samples" "$pergola" --size 1920x1080 --set image.samples=4
     frame_row transparent "$pergola" --size 1920x1080 --set image.transparent=true
 }
 
 features() {
     for scene in "$pergola" "$made"/{foliage,triangles-1m,objects-50k}.yaml; do
         local name=${scene##*/}
-        frame_row "${name%.*}, soft" "$scene" --size 1920x1080 --filter soft
         frame_row "${name%.*}, sky" "$scene" --size 1920x1080 --filter hard --set ambient.occlusion=1
         for engine in three babylon playcanvas; do
             frame_row "${name%.*}, $engine" "$scene" --size 1920x1080 --set "shadow.$engine={}"
@@ -72,17 +80,17 @@ features() {
 
 scenes() {
     for name in tiny foliage needles overdraw penumbra; do
-        frame_row "$name" "$made/$name.yaml"
+        frame_rows "$name" "$made/$name.yaml"
     done
     frame_row "penumbra, pcss" "$made/penumbra.yaml" --filter pcss
 }
 
 scaling() {
     for name in triangles-{100k,1m,10m} objects-{5k,50k} lights-{2,20}; do
-        frame_row "$name" "$made/$name.yaml"
+        frame_rows "$name" "$made/$name.yaml"
     done
     for size in 768x432 2429x1366 7680x4320; do
-        frame_row "$size" "$pergola" --size "$size"
+        frame_rows "$size" "$pergola" --size "$size"
     done
     for name in triangles-1m objects-50k lights-20; do
         frame_row "$name, one thread" "$made/$name.yaml" --threads 1
@@ -91,7 +99,7 @@ scaling() {
 
 llvmpipe() {
     for scene in "$pergola" scenes/{spot,room}.yaml "$made"/{lights-2,foliage,needles,overdraw,penumbra,objects-5k,triangles-1m}.yaml; do
-        "$gnomon" bench "$scene" --size 1920x1080 --against gl --frames 3 --json | field ratio |
+        "$gnomon" bench "$scene" --size 1920x1080 --filter tent5 --against gl --frames 3 --json | field ratio |
             awk -v name="$(basename "$scene" .yaml)" '{ printf "%-28s%10.1f times as fast as llvmpipe\n", name, $1 }'
     done
 }

@@ -2,6 +2,7 @@
 # Times a suite of 200 small cases, and `compare` on 4K images beside ImageMagick's.
 set -euo pipefail
 cd "$(dirname "$0")/.."
+command -v compare >/dev/null || { echo "It needs ImageMagick." >&2 && exit 3; }
 gnomon=$PWD/build/gnomon scenes=$PWD/scenes
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
