@@ -24,7 +24,7 @@ render() { gnomon render "$@" -o "$work/frame.png"; }
 # Large enough to be parsed, smoothed and clustered in parts, with two textures to decode.
 cp scenes/fern_*.png "$work"
 printf 'newmtl %s\nmap_Kd fern_%s.png\n' frond frond tiles tiles >"$work/hills.mtl"
-awk -v n=100 'BEGIN {
+awk -v n=140 'BEGIN {
     print "mtllib hills.mtl\ns 1"
     for (i = 0; i < n * n; i++)
         printf "v %d %.3f %d\nvt %.2f %.2f\n", i % n, 4 * sin(i % n / 5) * cos(i / n / 7), i / n, i % n / 9, i / n / 9
@@ -45,6 +45,7 @@ render scenes/spot.yaml "${small[@]}" --filter msm --set shadow.wrap=repeat
 render scenes/fern.yaml "${small[@]}" --view shadow-map
 render scenes/room.yaml --size 400x300
 render scenes/room.yaml --size 400x300 --filter tent5
+gnomon render scenes/fern.yaml --size 200x150 --turntable 6 -o "$work/turn/"
 
 awk 'BEGIN { print "u,v,ref"; for (i = 0; i < 20000; i++) print i % 97 / 97 "," i % 89 / 89 ",0.5" }' >"$work/lookups.csv"
 gnomon sample tests/recordings/sampler/00.pfm "$work/lookups.csv" --filter tent3

@@ -37,8 +37,7 @@ typedef struct {
     Arena movie_memory;
 
     Sources *sources;
-    /* While it watches: the context of the input that was drawn last, with its models and passes.
-     */
+    /* While it watches: that of the input that was drawn last, with its models and passes. */
     gn_context *recent;
     int recent_input;
     LIST(FileState) written;
@@ -231,7 +230,9 @@ static bool render_input(RenderBatch *batch, int input, gn_error *error)
     if (ok)
         setup.context->renderer.kept.is_on = frames > 1 || batch->mask.text || batch->watches;
     FrameGroup group = {.encodes = !ends_with(batch->picture.text, ".webp")};
-    int threads = ok && !batch->gl ? gn_context_threads(setup.context) : 1;
+    int threads = ok && !batch->gl && is_small_frame(setup.scene, SMALL_FRAME)
+                      ? gn_context_threads(setup.context)
+                      : 1;
     int size = 2 * (int)frames > threads ? MIN(threads, (int)frames) : 1;
     batch->options.type = batch->picture.type;
     for (int first = 0; ok && first < (int)frames; first += size) {

@@ -173,15 +173,15 @@ INLINE Floats gather(const float *base, Ints index)
     return (Floats)gather_ints(base, index);
 }
 
-/* The same for many vectors, whose indices make way for the values. */
-INLINE void gather_in_place(const float *base, Floats *vectors, int count)
+/* The same for indices in memory, which make way for the values. It is faster in a loop of its own.
+ */
+INLINE void gather_in_place(const float *base, Floats *vector)
 {
     typedef uint32_t Word __attribute__((may_alias));
-    for (Word *lanes = (Word *)vectors; count--; lanes += LANES) {
-        UNROLL
-        for (int lane = 0; lane < LANES; lane++)
-            lanes[lane] = ((const Word *)base)[lanes[lane]];
-    }
+    Word *lanes = (Word *)vector;
+    UNROLL
+    for (int lane = 0; lane < LANES; lane++)
+        lanes[lane] = ((const Word *)base)[lanes[lane]];
 }
 
 /* Bit (8 · row + column) tells whether key <= that float, for `rows` rows of 8, four at most. */

@@ -170,16 +170,15 @@ INLINE Ints texel_index(const Lookup *at, Uv offset)
  * together than one by one, because their cache misses overlap. */
 INLINE void read_depths(const Lookup *at, const Uv offsets[], int count, Floats depths[])
 {
-    bool are_inside = true;
-    for (int i = 0; i < count; i++) {
-        bool inside = is_inside(at, offsets[i]);
-        depths[i] = (Floats)(texel_index(at, offsets[i]) & -inside);
-        are_inside &= inside;
-    }
-    gather_in_place(at->texture.texels, depths, count);
-    for (int i = 0; !are_inside && i < count; i++)
-        if (!is_inside(at, offsets[i]))
+    /* No index is negative, so that marks a read that needs the full sampler. */
+    for (int i = 0; i < count; i++)
+        depths[i] =
+            (Floats)(is_inside(at, offsets[i]) ? texel_index(at, offsets[i]) : splat_int(-1));
+    for (int i = 0; i < count; i++)
+        if (at->route == ROUTE_ANYWHERE && ((Ints)depths[i])[0] < 0)
             depths[i] = simd(texel_anywhere)(at->batch->texture, at->site, offsets[i], POINT);
+        else
+            gather_in_place(at->texture.texels, &depths[i]);
     for (int i = 0; i < count; i++)
         depths[i] = texel_to_depth(&at->texture, depths[i]);
 }

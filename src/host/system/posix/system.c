@@ -36,9 +36,8 @@ static void idle(void *job, int index)
 }
 #endif
 
-/* In a virtual machine, Linux may start a thread on the CPU of its parent, where each then spins
- * for milliseconds while it waits for the other. With one thread too many, OpenMP sleeps instead.
- */
+/* In a virtual machine, Linux may start a thread on its parent's CPU, where each then spins for
+ * milliseconds while it waits for the other. With one thread too many, OpenMP sleeps instead. */
 void system_start_threads(int count)
 {
 #if defined(__linux__) && defined(_OPENMP)
@@ -124,6 +123,15 @@ void *library_open(const char *name)
 {
     return dlopen(name, RTLD_NOW | RTLD_LOCAL);
 }
+
+#ifdef GN_SANITIZE
+/* Vulkan's loader unloads its drivers. What their globals pointed to would then count as leaks. */
+__attribute__((visibility("default"))) int dlclose(void *library)
+{
+    (void)library;
+    return 0;
+}
+#endif
 
 void *library_symbol(void *library, const char *name)
 {
