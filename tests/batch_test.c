@@ -60,7 +60,7 @@ TEST(a_full_disk_or_a_closed_pipe_exits_with_3)
                         .err,
                     "Broken pipe\nexit 3");
     here(0, "mkdir out && echo old >out/s.pfm");
-    here(3, "ulimit -f 4; " RENDER "s.yaml a.obj -o out --format pfm");
+    here(3, LIMIT_FILES(4) RENDER "s.yaml a.obj -o out --format pfm");
     assert_string_equal(here(0, "ls -A out; cat out/s.pfm").out, "s.pfm\nold\n");
 }
 

@@ -26,7 +26,7 @@ TEST(a_failed_write_exits_with_3_and_keeps_the_old_file)
     skip_under_wine("no limit on a file's size");
     expect_exit(3, RENDER "-o $T/no/such/folder.png");
     expect_exit(0, "mkdir $T/full && echo old >$T/full/a.png");
-    expect_exit(3, "ulimit -f 1; " RENDER "-o $T/full/a.png");
+    expect_exit(3, LIMIT_FILES(1) RENDER "-o $T/full/a.png");
     assert_string_equal(expect_exit(0, "ls -A $T/full; cat $T/full/a.png").out, "a.png\nold\n");
 }
 

@@ -58,6 +58,10 @@ void skip_if_absent(const char *message);
 /* For a test of what only POSIX has. tests/windows.sh has those of Windows. */
 void skip_under_wine(const char *what_differs);
 
+/* Starts a shell command. A coverage build must not write its counts there, or they would be cut.
+ */
+#define LIMIT_FILES(blocks) "export GCOV_PREFIX=/dev/null; ulimit -f " #blocks "; "
+
 /* These live until the program's tests end. */
 extern Arena test_memory;
 #define text_of(...) arena_print(&test_memory, __VA_ARGS__)
