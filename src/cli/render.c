@@ -227,8 +227,10 @@ static bool render_input(RenderBatch *batch, int input, gn_error *error)
     Setup setup = {.context = batch->recent};
     batch->movie.count = 0;
     bool ok = open_input(batch, input, true, &setup, error);
+    /* A model that is watched by itself is stale by the time it is drawn again. */
+    bool keeps = batch->watches && is_scene_file(batch->inputs.paths[input]);
     if (ok)
-        setup.context->renderer.kept.is_on = frames > 1 || batch->mask.text || batch->watches;
+        setup.context->renderer.kept.is_on = frames > 1 || batch->mask.text || keeps;
     FrameGroup group = {.encodes = !ends_with(batch->picture.text, ".webp")};
     int threads = ok && !batch->gl && is_small_frame(setup.scene, SMALL_FRAME)
                       ? gn_context_threads(setup.context)
@@ -254,7 +256,7 @@ static bool render_input(RenderBatch *batch, int input, gn_error *error)
     frame_group_free(&group);
     while (batch->tried.count)
         gn_scene_destroy(batch->tried.items[--batch->tried.count]);
-    if (batch->watches)
+    if (keeps)
         batch->recent = setup.context, batch->recent_input = input, setup.context = NULL;
     close_setup(&setup);
     hide_progress();
