@@ -12,9 +12,11 @@ void drawn_free(Drawn *drawn)
 void frame_group_draw(FrameGroup *group, int count, const gn_context *context,
                       gn_render_options options)
 {
+    if (count < 2)
+        return;
     /* A sweep may make frames large. Those gain nothing here, and would take much memory. */
     for (int i = 0; i < count; i++)
-        if (count < 2 || !is_small_frame(group->scenes[i], SMALL_FRAME))
+        if (!is_small_frame(group->scenes[i], SMALL_FRAME))
             return;
     options.progress = NULL;
 #pragma omp parallel for num_threads(gn_context_threads(context))

@@ -1,9 +1,10 @@
 #include "analysis/drawing/canvas.h"
 
+#include <string.h>
+
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wunused-function"
 #include <stb_easy_font.h>
-#include <string.h>
 #pragma GCC diagnostic pop
 
 void canvas_fill(const gn_image *canvas, Rectangle area, Ink ink)

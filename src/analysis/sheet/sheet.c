@@ -70,11 +70,13 @@ void sheet_put_picture(const Sheet *sheet, int index, const gn_image *picture)
 {
     Rectangle area = picture_area(sheet, index);
     bool fits = picture->width == area.width && picture->height == area.height;
+    /* The last pixel is left out, since drop_alpha() would write past it. */
+    int packed = fits && picture->channels == 4 ? area.width - 1 : 0;
     for (int y = 0; y < area.height; y++) {
         Ink *row = canvas_at(&sheet->image, area.x, area.y + y);
-        if (fits && picture->channels == 4)
-            drop_alpha(image_row(picture, y), area.width - 1, (uint8_t *)row);
-        for (int x = fits && picture->channels == 4 ? area.width - 1 : 0; x < area.width; x++)
+        if (packed)
+            drop_alpha(image_row(picture, y), packed, (uint8_t *)row);
+        for (int x = packed; x < area.width; x++)
             row[x] =
                 fits ? ink_at(picture, x, y) : stretched(picture, x, y, area.width, area.height);
     }
@@ -149,17 +151,17 @@ void sheet_put_crop(const Sheet *sheet, int index, const gn_image *detail)
     int zoom = sheet->zoom, top = picture.y + picture.height + GAP;
     for (int y = 0; y < picture.height; y++) {
         Ink *row = canvas_at(canvas, picture.x, top + y);
-        if (!detail && y % zoom) {
-            memcpy(row, row - canvas->width, (size_t)picture.width * sizeof *row);
-            continue;
-        }
-        for (int x = 0; detail && x < picture.width; x++)
-            row[x] = stretched(detail, crop.x * zoom + x, crop.y * zoom + y, picture.width * zoom,
-                               picture.height * zoom);
         const Ink *from = canvas_at(canvas, picture.x + crop.x, picture.y + crop.y + y / zoom);
-        for (int x = 0; !detail && x < picture.width; from++)
-            for (int end = MIN(x + zoom, picture.width); x < end; x++)
-                row[x] = *from;
+        if (detail)
+            for (int x = 0; x < picture.width; x++)
+                row[x] = stretched(detail, crop.x * zoom + x, crop.y * zoom + y,
+                                   picture.width * zoom, picture.height * zoom);
+        else if (y % zoom)
+            memcpy(row, row - canvas->width, (size_t)picture.width * sizeof *row);
+        else
+            for (int x = 0; x < picture.width; from++)
+                for (int end = MIN(x + zoom, picture.width); x < end; x++)
+                    row[x] = *from;
     }
     canvas_outline(canvas,
                    (Rectangle){picture.x + crop.x - 1, picture.y + crop.y - 1, crop.width + 2,

@@ -102,12 +102,6 @@ static void begin_slab(void *job, int slab)
         baking->kernels->sweep_layer(grid, z);
 }
 
-static void finish_layer(void *job, int z)
-{
-    const Baking *baking = job;
-    baking->kernels->finish_layer(&baking->grid, z, baking->field->distances);
-}
-
 DistanceField *field_bake(const ShadowContext *context, const Emitter *emitter, int resolution)
 {
     const Stage *stage = context->stage;
@@ -144,7 +138,7 @@ DistanceField *field_bake(const ShadowContext *context, const Emitter *emitter, 
     in_parallel(context->threads, size[1], baking.kernels->sweep_wall, grid);
     in_parallel(context->threads, size[2], baking.kernels->sweep_layer, grid);
     in_parallel(context->threads, size[1], baking.kernels->sweep_wall, grid);
-    in_parallel(context->threads, size[2], finish_layer, &baking);
+    in_parallel(context->threads, size[2], baking.kernels->finish_layer, grid);
     /* What comes next takes the points' place. */
     *context->arena = before;
     return field;

@@ -32,8 +32,8 @@ typedef struct {
      * wall. They take a Grid. */
     void (*sweep_layer)(void *grid, int z);
     void (*sweep_wall)(void *grid, int y);
-    /* Writes a layer of DistanceField.distances. */
-    void (*finish_layer)(const Grid *grid, int z, float *distances);
+    /* Turns a layer's squares into distances, in place. */
+    void (*finish_layer)(void *grid, int z);
 } GridKernels;
 
 #define DECLARE_GRID(name, with) \

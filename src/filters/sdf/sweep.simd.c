@@ -88,10 +88,12 @@ static void sweep_wall(void *job, int y)
         offer_row(grid, y, z, grid_row(grid, 0, 1));
 }
 
-static void finish_layer(const Grid *grid, int z, float *distances)
+static void finish_layer(void *job, int z)
 {
+    const Grid *grid = job;
+    float *distances = grid->planes[3];
     for (ptrdiff_t place = grid_row(grid, 0, z); place < grid_row(grid, 0, z + 1); place += LANES)
-        store(distances + place, square_root(load(grid->planes[3] + place)));
+        store(distances + place, square_root(load(distances + place)));
 }
 
 const GridKernels simd(grid_kernels) = {simd(seed_triangle), sweep_layer, sweep_wall, finish_layer};

@@ -4,6 +4,7 @@
 #include "formats/image/deflate.h"
 #include "formats/image/images.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,7 +12,6 @@
 #define STB_IMAGE_WRITE_STATIC
 #define STBI_WRITE_NO_STDIO
 #include <stb_image_write.h>
-#include <stdatomic.h>
 
 typedef struct {
     const gn_image *image;

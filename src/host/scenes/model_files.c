@@ -157,10 +157,10 @@ bool load_model_files(void *state, Object *objects, int count, SharedList *held,
     bool ok = true;
     for (int i = 0; ok && i < count; i++) {
         *at = i;
-        if (i && (objects[i].path || objects[i].shape != ABSENT) &&
-            has_same_source(&objects[i], &objects[i - 1]))
+        bool has_source = objects[i].path || objects[i].shape != ABSENT;
+        if (has_source && i && has_same_source(&objects[i], &objects[i - 1]))
             objects[i].model = objects[i - 1].model;
-        else if (objects[i].path || objects[i].shape != ABSENT)
+        else if (has_source)
             ok = begin_model(&waiting, &objects[i], i, held, error);
         if (waiting.count == MOST_WAITING || !waiting.bitmap_count ||
             waiting.bitmap_count >= 2 * waiting.context->renderer.threads)

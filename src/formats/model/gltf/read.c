@@ -261,9 +261,8 @@ static bool copy_nodes(Gltf *gltf)
 static Model *pose(const Model *model, int animation, double time, Arena *arena, gn_error *error)
 {
     const Rig *rig = model->rig;
-    Loader loader = {
-        arena,          rig->settings.path,      rig->settings.crease, rig->settings.threads,
-        .error = error, .isa = rig->settings.isa};
+    Loader loader = rig->settings;
+    loader.arena = arena, loader.error = error;
     Gltf gltf = rig->gltf;
     gltf.loader = &loader;
     gltf.skins = NULL, gltf.places = NULL, gltf.place_count = 0;

@@ -9,6 +9,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <locale.h>
+#include <sched.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
@@ -16,7 +17,6 @@
 #include <time.h>
 #include <unistd.h>
 #ifdef __APPLE__
-#include <sched.h>
 #include <xlocale.h>
 #endif
 
